@@ -1,0 +1,1 @@
+"""Show why each review is positive or negative."""

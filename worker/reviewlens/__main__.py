@@ -1,0 +1,3 @@
+from reviewlens.cli import main
+
+main(prog_name="reviewlens")

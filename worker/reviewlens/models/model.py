@@ -1,0 +1,49 @@
+"""What the explainer asks of a model, whatever its family."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from reviewlens.arrays import FloatArray, IntArray, edges, ranges
+from reviewlens.messages import Method
+from reviewlens.models.bundle import Bundle
+from reviewlens.text.document import Document
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Runs of tokens, end to end, with no padding and no special tokens. A run may be empty."""
+
+    ids: IntArray  # (tokens,), or (tokens, features) for a family with several ids a token.
+    lengths: IntArray  # (rows,)
+
+    def take(self, rows: IntArray) -> "Rows":
+        """The given rows, in the given order."""
+        lengths = self.lengths[rows]
+        return Rows(self.ids[ranges(edges(self.lengths)[rows], lengths)], lengths)
+
+
+class Model(Protocol):
+    """A classifier of token rows. A row's output never depends on the other rows of the call."""
+
+    bundle: Bundle
+    provider: str  # The ONNX Runtime provider really in use.
+    precision: str
+    methods: tuple[Method, ...]  # The natural one first.
+    max_tokens: int  # The longest row that it reads whole.
+    mask_id: int | None  # Stands in for each token of a masked word.
+    seconds_per_token: float  # A rough guide, for sizing batches.
+
+    def tokenize(self, documents: Sequence[Document]) -> Rows:
+        """One row for each word of each document."""
+
+    def logits(self, rows: Rows) -> FloatArray:
+        """(rows, labels)"""
+
+
+@runtime_checkable
+class Traceable(Protocol):
+    """A model that can trace a score back to its tokens, by LRP or by backtracking."""
+
+    def relevance(self, rows: Rows, directions: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """The (rows, labels) logits, and each of the (tokens,) shares of its row's `direction · logits`."""
