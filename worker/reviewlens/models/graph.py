@@ -54,7 +54,7 @@ class Graph:
         return content
 
     def save(self, path: Path, **outputs: str) -> None:
-        """Like `serialize`, with the weights in a file beside the graph, which the runtime maps into memory."""
+        """Like `serialize`, with the weights in a file beside the graph, to be mapped into memory."""
         onnx.save_model(self._finish(outputs), path, save_as_external_data=True, location=f"{path.name}.data")
 
     def _finish(self, outputs: dict[str, str]) -> onnx.ModelProto:

@@ -72,7 +72,7 @@ def choose_runtime(settings: ExplainSettings) -> Runtime:
             if settings.device == "cuda":
                 raise ModelError(
                     f"--device cuda was asked for, but there is no working GPU. {error} CUDA needs the "
-                    "reviewlens[cuda] extra and NVIDIA driver 580 or later. Use --device auto to allow the CPU."
+                    "reviewlens[cuda] extra and NVIDIA driver 580 or later. --device auto allows the CPU."
                 ) from error
             log.info("running on the CPU: %s", error)
         else:
