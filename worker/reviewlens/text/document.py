@@ -1,15 +1,39 @@
-"""A text cut into sentences and words."""
+"""A text cut into sentences, clauses and words."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+import msgspec
+
+Role = Literal[
+    "quality",  # great, 좋아요
+    "action",  # broke, 깨졌어요
+    "manner",  # poorly, 빨리
+    "noun",  # battery, junk, 배송이, 최악
+    "degree",  # very, 너무
+    "negation",  # Stands before its word: not, 안.
+    "denial",  # Stands after its word: 않아요, 없어요.
+    "auxiliary",  # Completes the word before it: (gave) up, (쓰고) 있어요.
+    "conjunction",  # Opens a clause: but, 근데.
+    "emoticon",  # ㅠㅠ
+    "function",  # the, 그, 3개
+]
+
+# What follows a word.
+NOTHING, CLAUSE_END, SENTENCE_END = range(3)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Word:
-    """What one spelling means. Languages cache these, so a Word holds no position and hashes by identity."""
+class Word(msgspec.Struct, frozen=True, eq=False, gc=False):
+    """One reading of one spelling. Languages cache these, so a Word has no position and hashes by identity."""
 
     form: str  # NFC, without the punctuation around it.
-    tokens: tuple[str, ...]  # Korean: every morpheme, as "좋/VA". English: the lower-case word.
+    tokens: tuple[
+        str, ...
+    ]  # Korean: every morpheme and attached mark, as "좋/VA". English: the lower-case word.
     content: tuple[str, ...]  # The tokens less stop tags.
+    role: Role
+    topic: str  # The keyword for the thing that it names, or "".
+    opinion: str  # The keyword for it as an opinion, or "" if it cannot be one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,14 +46,40 @@ class Document:
     starts: list[int]
     ends: list[int]
     sentence_lengths: list[int]  # Words in each sentence: none is 0, and they add up to len(words).
+    clause_lengths: list[int]  # The same for clauses. No clause crosses a sentence's end.
 
     def head(self, words: int) -> "Document":
         """The same text, with its first `words` words only."""
-        lengths, left = [], words
-        for length in self.sentence_lengths:
-            if left > 0:
-                lengths.append(min(length, left))
-            left -= length
         return Document(
-            self.text, self.language, self.words[:words], self.starts[:words], self.ends[:words], lengths
+            self.text,
+            self.language,
+            self.words[:words],
+            self.starts[:words],
+            self.ends[:words],
+            _head(self.sentence_lengths, words),
+            _head(self.clause_lengths, words),
         )
+
+
+def _head(lengths: list[int], words: int) -> list[int]:
+    kept = []
+    for length in lengths:
+        if words <= 0:
+            break
+        kept.append(min(length, words))
+        words -= length
+    return kept
+
+
+def run_lengths(breaks: list[int]) -> tuple[list[int], list[int]]:
+    """The lengths of sentences and of clauses, given what follows each word. The last word ends both."""
+    sentences, clauses = [], []
+    sentence_start = clause_start = 0
+    for position, follows in enumerate([*breaks[:-1], SENTENCE_END] if breaks else [], 1):
+        if follows:
+            clauses.append(position - clause_start)
+            clause_start = position
+            if follows == SENTENCE_END:
+                sentences.append(position - sentence_start)
+                sentence_start = position
+    return sentences, clauses

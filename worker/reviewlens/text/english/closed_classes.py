@@ -1,0 +1,61 @@
+"""The words of English grammar. None has a polarity: that comes from the model alone."""
+
+from reviewlens.text.document import Role
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DETERMINERS = _words("a an the my your his her its our their this these those any some each every another no")
+SUBJECTS = _words("i you he she it we they who i've i'd i'll you'll you've we've they've it'll ive")
+MODALS = _words("will would can could shall should may might must do does did 'll 'd to ca wo please")
+COPULAS = _words(
+    """am is are was were be been being 's 're 'm it's that's i'm im they're you're we're he's she's
+    there's isn't aren't wasn't weren't isnt arent wasnt werent seem seems seemed become becomes became"""
+)
+PREPOSITIONS = _words(
+    """about above across after against along among around as at before behind below beside besides between
+    beyond by during for from in inside into near of on onto outside per since than through throughout
+    till toward towards under until upon via with within"""
+)
+_OTHERS = _words(
+    """and or if that which what when where why how whom whose me him us them mine yours ours theirs myself
+    yourself himself herself itself ourselves themselves there here then now also just even still only ever
+    again already always often sometimes usually once twice soon later ago today yesterday tomorrow
+    have has had having 've done doing get gets got gotten getting all both either other others such same own
+    one ones two three four five six seven eight nine ten first second third few several many more most less
+    least much lot lots something anything everything someone anyone everyone somebody anybody everybody
+    anywhere everywhere somewhere else etc oh ah um yes yeah maybe perhaps probably actually basically
+    anyway instead therefore thus whether whatever whenever let let's what's here's he'd she'd we'd they'd
+    you'd we'll they'll cannot going gonna next overall almost"""
+)
+_NEGATIONS = _words(
+    """not no never n't nt cannot without hardly barely scarcely neither nor nothing none nobody zero
+    dont doesnt didnt cant couldnt wont wouldnt shouldnt isnt arent wasnt werent hasnt havent hadnt aint"""
+)
+_DEGREES = _words(
+    """very really so too quite pretty extremely incredibly absolutely totally completely utterly highly
+    super rather fairly somewhat slightly truly especially particularly entirely overly way kinda bit
+    definitely simply seriously terribly awfully exceptionally remarkably surprisingly amazingly
+    ridiculously insanely unbelievably thoroughly relatively more most less least much far"""
+)
+_CONJUNCTIONS = _words("but however although though whereas while yet because except unless despite")
+_PARTICLES = _words("up down out off over away back apart enough")
+
+_CLASSES: list[tuple[frozenset[str], Role]] = [
+    (DETERMINERS | SUBJECTS | MODALS | COPULAS | PREPOSITIONS | _OTHERS, "function"),
+    (_PARTICLES, "auxiliary"),
+    (_CONJUNCTIONS, "conjunction"),
+    (_DEGREES, "degree"),
+    (_NEGATIONS, "negation"),
+]
+ROLES: dict[str, Role] = {word: role for words, role in _CLASSES for word in words}
+
+# Nouns that name nothing that a shop could act on.
+VAGUE_NOUNS = _words(
+    """thing stuff way time day week month year hour minute night lot bit kind sort type part fact reason
+    point people person guy couple end rest review star amazon item product today place number"""
+)
+ABBREVIATIONS = _words("mr mrs ms dr prof st vs approx vol pp jr sr mt e.g i.e cf")
+UNITS = _words("etc oz lb lbs ft in inc co ltd no min mins hr hrs sec pkg qt")
