@@ -13,6 +13,6 @@ def private_broker(folder, properties=None):
 
 @pytest.fixture(scope="session")
 def broker(tmp_path_factory):
-    """Shared, so give each test topics of its own. As on most real clusters, none is created by asking for it."""
+    """Shared, so give each test topics of its own. None is created by asking for it."""
     with private_broker(tmp_path_factory.mktemp("kafka"), {"auto.create.topics.enable": "false"}) as running:
         yield running

@@ -26,7 +26,7 @@ def free_port() -> int:
 
 
 class Broker:
-    """Kafka with its data under `data_dir`. It can be stopped and started again, and ends with this process."""
+    """Kafka with its data under `data_dir`. It can be started again, and it ends with this process."""
 
     def __init__(
         self,

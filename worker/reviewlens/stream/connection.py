@@ -80,7 +80,7 @@ class KafkaSettings:
         return addresses
 
     def client_options(self) -> dict[str, Any]:
-        """Keyword arguments for any aiokafka or kafka-python client. They hold the password: never log them."""
+        """Keyword arguments for any aiokafka or kafka-python client. They hold the password."""
         options: dict[str, Any] = {
             "bootstrap_servers": [
                 f"[{host}]:{port}" if ":" in host else f"{host}:{port}" for host, port in self.addresses()

@@ -1,4 +1,4 @@
-"""One JSON object a line on standard error, with no review text even when a library or an error holds some."""
+"""One JSON object a line on standard error, with no review text even when an error holds some."""
 
 import logging
 import sys

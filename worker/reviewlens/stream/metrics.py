@@ -1,4 +1,4 @@
-"""The worker's Prometheus metrics. Every label comes from a fixed set or from a model, never from a record."""
+"""The worker's Prometheus metrics. Every label comes from a fixed set or a model, never from a record."""
 
 import time
 from collections import Counter as Tally
