@@ -1,0 +1,1 @@
+"""Keyword totals, as a pure function of the reviews that exist now."""
