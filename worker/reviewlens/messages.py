@@ -92,7 +92,7 @@ class Words:
 
 @dataclass(frozen=True)
 class LabelValues:
-    """The explanation of one of a multi-label model's predicted labels."""
+    """The explanation of one label."""
 
     label: str
     score: float
@@ -129,7 +129,7 @@ class Result:
     model: ModelRef | None
     method: Method | None
     evaluations: int
-    labels: list[LabelValues] | None = None  # Multi-label models only.
+    labels: list[LabelValues] | None = None  # A multi-label model's predictions, and any --classes.
     covered: Span | None = None  # With status "partial" only.
     source: Source | None = None
 

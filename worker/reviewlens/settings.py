@@ -11,6 +11,8 @@ from reviewlens.messages import Method
 
 T = TypeVar("T")
 
+DEFAULT_BUDGET = 6
+
 Device = Literal["auto", "cpu", "cuda"]
 Scope = Literal["sentence", "review"]
 Absent = Literal["delete", "mask", "background"]
@@ -47,13 +49,22 @@ class ExplainSettings(CacheSettings):
     )
     method: Method | None = setting(None, "Attribution method. Default: the model's natural one.")
     scope: Scope | None = setting(None, "Explain each sentence, or the whole review. Default: the model's.")
-    budget: int = setting(4, "Model evaluations a word, for Shapley values.")
+    budget: int | None = setting(
+        None,
+        f"Model evaluations a word, for Shapley values. Default: {DEFAULT_BUDGET}, or 8 times that with a background.",
+    )
     absent: Absent = setting("delete", "What stands in for an absent word, for Shapley values.")
     background: Path | None = setting(None, "UTF-8 text file to draw words from, with --absent background.")
+    classes: tuple[str, ...] = setting(
+        (), "A class to explain beside the predicted one. Repeat it for several."
+    )
     device: Device = setting("auto", "Where models run.")
     precision: Precision = setting("auto", "Transformer arithmetic. Default: int8 on a CPU, fp16 on a GPU.")
     threads: int | None = setting(None, "CPU threads for inference. Default: the cores that may be used.")
     max_words: int = setting(5_000, "Words explained in one review. A longer one gets the status partial.")
+    max_work_tokens: int = setting(
+        3_000_000, "The same limit, in tokens times the evaluations that read them."
+    )
     block_list: Path | None = setting(None, "UTF-8 file of words that are never keywords, one a line.")
     synonyms: Path | None = setting(None, "TOML file that maps each keyword to a list of its synonyms.")
 
@@ -61,5 +72,6 @@ class ExplainSettings(CacheSettings):
         require_range("budget", self.budget, 1, 4096)
         require_range("threads", self.threads, 1)
         require_range("max_words", self.max_words, 1)
+        require_range("max_work_tokens", self.max_work_tokens, 1)
         if (self.absent == "background") != (self.background is not None):
             raise SettingsError("--absent background and --background FILE go together.")

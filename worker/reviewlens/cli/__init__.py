@@ -15,6 +15,7 @@ COMMANDS = (
     "backfill",
     "dead-letters",
     "broker",
+    "prepare",
     "report",
     "train",
     "calibrate",

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
+import numpy as np
+
 from reviewlens.arrays import FloatArray, IntArray, edges, ranges
 from reviewlens.messages import Method
 from reviewlens.models.bundle import Bundle
@@ -21,6 +23,17 @@ class Rows:
         """The given rows, in the given order."""
         lengths = self.lengths[rows]
         return Rows(self.ids[ranges(edges(self.lengths)[rows], lengths)], lengths)
+
+    def clipped(self, max_tokens: int) -> "Rows":
+        """Each row's first `max_tokens` tokens."""
+        if self.lengths.max(initial=0) <= max_tokens:
+            return self
+        lengths = np.minimum(self.lengths, max_tokens)
+        return Rows(self.ids[ranges(edges(self.lengths)[:-1], lengths)], lengths)
+
+    @staticmethod
+    def joined(parts: Sequence["Rows"]) -> "Rows":
+        return Rows(np.concatenate([part.ids for part in parts]), np.concatenate([p.lengths for p in parts]))
 
 
 class Model(Protocol):

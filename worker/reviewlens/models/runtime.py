@@ -44,6 +44,7 @@ class Runtime:
     precision: Precision
     threads: int
     cache_dir: Path
+    pads: bool = False  # Whether rows are padded to a few shapes, as a GPU wants.
 
     def session(self, graph: bytes | Path, *, threads: int = 1) -> Session:
         """Load a graph. One thread is the default, since rows are better shared out than single operators."""
@@ -65,7 +66,7 @@ def choose_runtime(settings: ExplainSettings) -> Runtime:
     """The GPU if it works and is wanted, or else the CPU. Raises if `cuda` was asked for in vain."""
     threads = settings.threads or _usable_cores()
     if settings.device != "cpu":
-        gpu = Runtime(CUDA, settings.precision, threads, settings.cache_dir)
+        gpu = Runtime(CUDA, settings.precision, threads, settings.cache_dir, pads=True)
         try:
             _try_gpu(gpu)
         except ModelError as error:

@@ -1,0 +1,1 @@
+"""Shares out a model's score among words."""

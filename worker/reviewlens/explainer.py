@@ -1,0 +1,86 @@
+"""Reviews in, results out. The worker, the backfill and the file command all call this."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from reviewlens.errors import InputError
+from reviewlens.highlight import Highlighter
+from reviewlens.messages import MAX_TEXT_CHARACTERS, Result, Review, Source
+from reviewlens.results import results, unexplained
+from reviewlens.routing import Pipelines
+from reviewlens.settings import ExplainSettings
+from reviewlens.text import Document, language_of, segment
+
+BATCH_SECONDS, BATCH_REVIEWS = 3.0, 1_000
+WARM_UP = {"ko": "배송은 빨랐지만 품질이 별로예요.", "en": "It looks great, but the lid broke."}
+
+
+class Explainer:
+    """A result depends only on the review's text and language, and on the settings. One thread at a time."""
+
+    def __init__(self, settings: ExplainSettings | None = None) -> None:
+        settings = settings or ExplainSettings()
+        self._highlighter = Highlighter(settings.block_list, settings.synonyms)
+        self.pipelines = Pipelines(settings)
+
+    def explain(self, reviews: Sequence[Review], sources: Sequence[Source] | None = None) -> list[Result]:
+        """One result for each review, in order."""
+        origins = list(zip(reviews, sources or [None] * len(reviews), strict=True))
+        documents = [_document(review) for review in reviews]
+        done: dict[int, Result] = {}
+        batches: dict[str, list[int]] = defaultdict(list)
+        for index, document in enumerate(documents):
+            if not document.words:
+                done[index] = unexplained(origins[index], document.language, "empty")
+            elif document.language not in self.pipelines:
+                done[index] = unexplained(origins[index], document.language, "unsupported_language")
+            else:
+                batches[document.language].append(index)
+        for language, batch in batches.items():
+            pipeline = self.pipelines[language]
+            findings = pipeline.explain([documents[index] for index in batch])
+            own = [origins[index] for index in batch]
+            made = results(own, findings, pipeline.model.bundle, pipeline.method, self._highlighter)
+            done.update(zip(batch, made, strict=True))
+        return [done[index] for index in range(len(reviews))]
+
+    def explain_text(self, text: str, language: str | None = None) -> Result:
+        """The result for one text, under the id 0."""
+        return self.explain([Review(0, text, language=language)])[0]
+
+    def stream(self, reviews: Iterable[Review]) -> Iterator[Result]:
+        """Like `explain`, for any number of reviews, a few seconds of work at a time."""
+        batch, seconds = [], 0.0
+        for review in reviews:
+            batch.append(review)
+            seconds += self.cost_seconds(review)
+            if seconds >= BATCH_SECONDS or len(batch) == BATCH_REVIEWS:
+                yield from self.explain(batch)
+                batch, seconds = [], 0.0
+        yield from self.explain(batch)
+
+    def cost_seconds(self, review: Review) -> float:
+        """A quick, rough estimate of the work, for sizing batches. It loads no model."""
+        pipeline = self.pipelines.loaded.get(language := language_of(review.text, review.language))
+        if pipeline:
+            return pipeline.cost_seconds(len(review.text))
+        return BATCH_SECONDS if language in self.pipelines else 0.0
+
+    def warm_up(self) -> None:
+        """Load every model and run it once, so that any fault shows now."""
+        for language in self.pipelines:
+            self.explain_text(WARM_UP.get(language, WARM_UP["en"]), language)
+
+    @property
+    def cache_hits(self) -> int:
+        """Model evaluations that were answered from memory."""
+        models = {pipeline.model for pipeline in self.pipelines.loaded.values()}
+        return sum(getattr(model, "cache_hits", 0) for model in models)
+
+
+def _document(review: Review) -> Document:
+    if len(review.text) > MAX_TEXT_CHARACTERS:
+        raise InputError(
+            f"Review {review.id} has {len(review.text):,} characters. The limit is {MAX_TEXT_CHARACTERS:,}."
+        )
+    return segment(review.text, language_of(review.text, review.language))

@@ -1,0 +1,1 @@
+"""BERT, DistilBERT, RoBERTa and XLM-R classifiers, built from their weights into ONNX graphs."""

@@ -1,0 +1,161 @@
+"""The graph of an encoder classifier, and of AttnLRP through it (Achtibat et al., arXiv 2402.05602).
+
+AttnLRP is gradient × input under three changes to the gradient: a normalisation's spread is a constant, an
+activation is the constant f(x) / x, and a product of two activations gives each of them half. Each layer
+returns its output and its way back. A way back that is never taken adds nothing to the graph.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+
+import numpy as np
+
+from reviewlens.arrays import FloatArray
+from reviewlens.models.graph import Graph, Operand, element_type
+from reviewlens.models.transformer.checkpoint import Shape, Weights
+from reviewlens.models.transformer.products import LAST, Products
+
+Back = Callable[[str], str]  # From the gradient of a layer's output to that of its input.
+Step = tuple[str, Back]
+
+FIRST, SECOND = np.array([0]), np.array([1])
+
+
+class Encoder:
+    """Inputs: `ids` (rows, length), `mask` of the same shape if padded, `directions` (rows, labels) for LRP."""
+
+    def __init__(self, shape: Shape, weights: Weights, products: Products, *, padded: bool) -> None:
+        self.graph = graph = Graph()
+        self._op, self._shape, self._weights, self._products = graph.op, shape, weights, products
+        ids = graph.input("ids", np.int64, "rows", "length")
+        self._mask = graph.input("mask", np.int32, "rows", "length") if padded else ""
+        self._length = graph.op("Shape", ids, start=1)
+        self._backs: list[Back] = []
+
+        self._words = graph.op("Gather", self._weight("words"), ids)
+        positions = graph.op("Slice", self._weight("positions"), FIRST, self._length)
+        x = self._keep(self._norm(graph.op("Add", self._words, positions), "norm"))
+        for layer in range(shape.layers):
+            x = self._keep(self._attention(x, layer, first_only=layer == shape.layers - 1))
+            x = self._keep(self._norm(x, f"{layer}.mix_norm"))
+            x = self._keep(self._feed_forward(x, layer))
+            x = self._keep(self._norm(x, f"{layer}.contract_norm"))
+        x = self._keep(self._dense(x, "pooler"))
+        x = self._keep(self._activation(x, shape.pooler_activation))
+        self.logits = self._keep(self._classifier(x))
+
+    def relevance(self) -> str:
+        """(rows, length): each token's relevance to `directions · logits`."""
+        directions = self.graph.input("directions", self._products.dtype, "rows", "labels")
+        gradient = reduce(lambda gradient, back: back(gradient), reversed(self._backs), directions)
+        return self._op("ReduceSum", self._op("Mul", gradient, self._words), LAST, keepdims=0)
+
+    def _attention(self, x: str, layer: int, *, first_only: bool) -> Step:
+        """Only the first token reaches the classifier, so the last layer works out no other."""
+        op, names = self._op, [f"{layer}.{part}" for part in ("query", "key", "value")]
+        if first_only:
+            asking = op("Slice", x, FIRST, SECOND, SECOND)
+            q, k, v = *self._linear(asking, *names[:1]), *self._linear(x, *names[1:])
+        else:
+            asking = x
+            q, k, v = self._linear(x, *names)
+        heard = op("com.microsoft.MultiHeadAttention", q, k, v, "", self._mask, num_heads=self._shape.heads)
+        mixed, back_mix = self._dense(heard, f"{layer}.mix")
+
+        def back(gradient: str) -> str:
+            gradients = self._attention_gradients(q, k, v, back_mix(gradient))
+            by_query, by_key, by_value = map(self._linear_gradient, gradients, names)
+            own = op("Add", gradient, by_query)
+            if first_only:
+                own = op("Pad", own, op("Concat", FIRST, op("Sub", self._length, SECOND), axis=0), "", SECOND)
+            return op("Sum", own, by_key, by_value)
+
+        return op("Add", mixed, asking), back
+
+    def _attention_gradients(self, q: str, k: str, v: str, gradient: str) -> list[str]:
+        op, heads = self._op, self._shape.heads
+        scale = (self._weights["words"].shape[1] / heads) ** -0.5
+        q, k, v, gradient = (
+            op("Transpose", op("Reshape", x, np.array([0, 0, heads, -1])), perm=(0, 2, 1, 3))
+            for x in (q, k, v, gradient)
+        )
+
+        def product(left: str, right: str, alpha: float, **transposed: int) -> str:
+            return op("com.microsoft.FusedMatMul", left, right, alpha=alpha, **transposed)
+
+        scores = product(q, k, scale, transB=1)
+        if self._mask:
+            present = op("Cast", op("Unsqueeze", self._mask, np.array([1, 2])), to=element_type(np.bool_))
+            scores = op("Where", present, scores, self._number(-1e4))
+        shares = op("Softmax", scores)
+        by_share = op("Mul", product(gradient, v, 0.5, transB=1), shares)
+        by_score = op("Sub", by_share, op("Mul", shares, op("ReduceSum", by_share, LAST)))
+        return [
+            op("Reshape", op("Transpose", x, perm=(0, 2, 1, 3)), np.array([0, 0, -1]))
+            for x in (
+                product(by_score, k, scale / 2),
+                product(by_score, q, scale / 2, transA=1),
+                product(shares, gradient, 0.5, transA=1),
+            )
+        ]
+
+    def _feed_forward(self, x: str, layer: int) -> Step:
+        wide, back_expand = self._dense(x, f"{layer}.expand")
+        active, back_activation = self._activation(wide, self._shape.activation)
+        narrow, back_contract = self._dense(active, f"{layer}.contract")
+        return self._op("Add", narrow, x), lambda gradient: self._op(
+            "Add", gradient, back_expand(back_activation(back_contract(gradient)))
+        )
+
+    def _activation(self, x: str, kind: str) -> Step:
+        op = self._op
+        if kind.startswith("gelu"):
+            y = op("Gelu", x, approximate="tanh" if kind == "gelu_tanh" else "none")
+        else:
+            y = op(kind.capitalize(), x)
+        # The offset is lost in rounding unless x is 0, where y is 0 too.
+        return y, lambda gradient: op("Mul", gradient, op("Div", y, op("Add", x, self._number(1e-30))))
+
+    def _norm(self, x: str, name: str) -> Step:
+        op, gain, bias = self._op, self._weight(name), self._weight(f"{name}.bias")
+
+        def back(gradient: str) -> str:
+            offsets = self._centred(x)
+            variance = op("ReduceMean", op("Mul", offsets, offsets), LAST)
+            spread = op("Sqrt", op("Add", variance, self._number(self._shape.epsilon)))
+            return op("Div", self._centred(op("Mul", gradient, gain)), spread)
+
+        return op("LayerNormalization", x, gain, bias, epsilon=self._shape.epsilon), back
+
+    def _classifier(self, x: str) -> Step:
+        """A sum, not a matrix product, whose rounding could change with the number of rows."""
+        op, matrix = self._op, self._weight("classifier").T
+        logits = op("ReduceSum", op("Mul", x, matrix), LAST, keepdims=0)
+        return op("Add", logits, self._weight("classifier.bias")), lambda directions: op(
+            "ReduceSum", op("Mul", op("Unsqueeze", directions, LAST), matrix), SECOND
+        )
+
+    def _dense(self, x: str, name: str) -> Step:
+        return self._linear(x, name)[0], lambda gradient: self._linear_gradient(gradient, name)
+
+    def _linear(self, x: str, *names: str) -> list[str]:
+        products = self._products(self.graph, names[0], x, [self._weights[name] for name in names])
+        return [
+            self._op("Add", y, self._weight(f"{name}.bias")) for y, name in zip(products, names, strict=True)
+        ]
+
+    def _linear_gradient(self, gradient: str, name: str) -> str:
+        return self._products(self.graph, f"{name}.back", gradient, [self._weights[name].T])[0]
+
+    def _centred(self, x: str) -> str:
+        return self._op("Sub", x, self._op("ReduceMean", x, LAST))
+
+    def _keep(self, step: Step) -> str:
+        self._backs.append(step[1])
+        return step[0]
+
+    def _weight(self, name: str) -> FloatArray:
+        return self._weights[name].astype(self._products.dtype, copy=False)
+
+    def _number(self, value: float) -> Operand:
+        return np.array(value, self._products.dtype)

@@ -1,0 +1,52 @@
+"""Which model serves which language. Each is loaded when it is first needed."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
+
+from reviewlens.errors import SettingsError
+from reviewlens.models.load import load_model
+from reviewlens.models.runtime import choose_runtime
+from reviewlens.pipeline import Pipeline
+from reviewlens.settings import ExplainSettings
+
+log = logging.getLogger(__name__)
+
+DEFAULT_MODELS = {"en": "nlptown/bert-base-multilingual-uncased-sentiment", "ko": "ko-reviews"}
+ROUTE = re.compile(r"([a-z]{2,3})=(.+)")
+
+
+class Pipelines(Mapping[str, Pipeline]):
+    """By language. A bare model name replaces both defaults, and LANGUAGE=MODEL changes that language only."""
+
+    def __init__(self, settings: ExplainSettings) -> None:
+        self._settings = settings
+        self._load = cache(partial(load_model, runtime=choose_runtime(settings)))
+        self.loaded: dict[str, Pipeline] = {}
+        bare = [name for name in settings.model if not ROUTE.fullmatch(name)]
+        routes = [(match[1], match[2]) for match in map(ROUTE.fullmatch, settings.model) if match]
+        if len(dict(routes)) < len(routes):
+            raise SettingsError("--model names two models for one language.")
+        offered = [(tag, name) for name in bare for tag in self._load(name).bundle.manifest.languages]
+        offered = [(language, name) for language, name in offered if language not in dict(routes)]
+        if len(dict(offered)) < len(offered):
+            raise SettingsError(f"{' and '.join(bare)} share a language. Choose with --model LANGUAGE=MODEL.")
+        self._names = ({} if bare else DEFAULT_MODELS) | dict(offered + routes)
+
+    def __getitem__(self, language: str) -> Pipeline:
+        if language not in self.loaded:
+            model = self._load(self._names[language])
+            self.loaded[language] = pipeline = Pipeline(model, language, self._settings)
+            facts = model.bundle.manifest.name, model.provider, model.precision, pipeline.method
+            log.info("%s: %s on %s in %s, by %s", language, *facts)
+        return self.loaded[language]
+
+    def __contains__(self, language: object) -> bool:
+        return language in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
