@@ -10,10 +10,11 @@ Role = Literal[
     "action",  # broke, 깨졌어요
     "manner",  # poorly, 빨리
     "noun",  # battery, junk, 배송이, 최악
+    "oblique",  # A noun that only says where, when or than what: 사진보다, 집에서.
     "degree",  # very, 너무
-    "negation",  # Stands before its word: not, 안.
-    "denial",  # Stands after its word: 않아요, 없어요.
-    "auxiliary",  # Completes the word before it: (gave) up, (쓰고) 있어요.
+    "negation",  # not, 안
+    "light",  # A verb that takes its meaning from a noun: (효과) 없어요, (마음에) 들어요.
+    "auxiliary",  # Completes the word before it: (gave) up, (좋지) 않아요.
     "conjunction",  # Opens a clause: but, 근데.
     "emoticon",  # ㅠㅠ
     "function",  # the, 그, 3개
@@ -24,16 +25,15 @@ NOTHING, CLAUSE_END, SENTENCE_END = range(3)
 
 
 class Word(msgspec.Struct, frozen=True, eq=False, gc=False):
-    """One reading of one spelling. Languages cache these, so a Word has no position and hashes by identity."""
+    """One reading of one spelling. These are cached, so a Word has no position and hashes by identity."""
 
     form: str  # NFC, without the punctuation around it.
-    tokens: tuple[
-        str, ...
-    ]  # Korean: every morpheme and attached mark, as "좋/VA". English: the lower-case word.
+    tokens: tuple[str, ...]  # Korean: each morpheme and mark, as "좋/VA". English: the lower-case word.
     content: tuple[str, ...]  # The tokens less stop tags.
     role: Role
     topic: str  # The keyword for the thing that it names, or "".
     opinion: str  # The keyword for it as an opinion, or "" if it cannot be one.
+    negation: str  # The negative that it is or holds, in its usual form ("not", "못"), or "".
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ def _words(text: str) -> frozenset[str]:
 
 DETERMINERS = _words("a an the my your his her its our their this these those any some each every another no")
 SUBJECTS = _words("i you he she it we they who i've i'd i'll you'll you've we've they've it'll ive")
+OBJECTS = _words("it them me him us you")
 MODALS = _words("will would can could shall should may might must do does did 'll 'd to ca wo please")
 COPULAS = _words(
     """am is are was were be been being 's 're 'm it's that's i'm im they're you're we're he's she's

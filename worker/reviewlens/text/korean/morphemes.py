@@ -1,13 +1,13 @@
 """MeCab's morphemes, each reduced to one letter for the grammar to match on.
 
-N noun         L Latin word    9 number      B pronoun, counter or other bound word
-P prefix       R root          S suffix      H the 하, 되 or 스럽 that makes a predicate
-A adjective    V verb          C copula      X auxiliary      K 않, 없, 아니, 못하, 말
-D adverb       I intensifier   G 안, 못      O conjunction    U unknown, or an exclamation
-t particle of a subject, topic or object     j other particle   q quoting particle
-f final ending     c ending of a clause      e ending that leads into the next word
-m adnominal ending    z nominalising ending    p tense or honorific
-w ㅋㅋ, ㅠㅠ       . full stop     , comma      - hyphen or slash     ~ tilde, emoji     * other mark
+N noun         L Latin word    9 number       B pronoun, counter or other bound word
+P prefix       R root          S suffix       H the 하, 되 or 스럽 that makes a predicate
+A adjective    V verb          W light verb   C copula      X auxiliary     K 않, 못하, 말, 아니
+D adverb       I intensifier   G 안, 못       O conjunction      U unknown, or an exclamation
+t particle of a subject, topic or object      j other particle   p tense or honorific
+F polite final ending          f plain final ending, or the nominalising ㅁ
+c ending of a clause           e ending that leads into the next word
+w ㅋㅋ, ㅠㅠ     . full stop     : ellipsis     , comma or bracket     - hyphen     ~ emoji     * other mark
 """
 
 import re
@@ -19,49 +19,42 @@ from typing import NamedTuple
 _STOP_TAG = re.compile(r"J|E|XS|VCP|S[FECYS]|UN|NA")
 
 _KIND_OF_TAG = {
-    **{"NNG": "N", "NNP": "N", "SL": "L", "SH": "N", "SN": "9", "XPN": "P", "XR": "R", "XSN": "S"},
-    **dict.fromkeys(["NNB", "NNBC", "NP", "NR", "MM"], "B"),
-    **{"XSA": "H", "XSV": "H", "VA": "A", "VV": "V", "VCP": "C", "VX": "X", "VCN": "K"},
-    **{"MAG": "D", "MAJ": "O", "JKS": "t", "JKC": "t", "JKO": "t", "JX": "t", "JKQ": "q"},
-    **dict.fromkeys(["JKB", "JKG", "JKV", "JC"], "j"),
-    **{"EF": "f", "EC": "c", "ETM": "m", "ETN": "z", "EP": "p"},
+    tag: entry[0]
+    for entry in "N:NNG,NNP,SH L:SL 9:SN B:NNB,NNBC,NP,NR,MM P:XPN R:XR S:XSN H:XSA,XSV A:VA V:VV C:VCP X:VX "
+    "K:VCN D:MAG O:MAJ t:JKS,JKC,JKO,JX j:JKB,JKG,JKV,JKQ,JC p:EP f:EF,ETN c:EC e:ETM".split()
+    for tag in entry[2:].split(",")
 }
-_KIND_OF_WORD = {
+_KIND_OF_TOKEN = {
     f"{stem}/{tag}": kind
     for kind, tags, stems in [
         ("G", "MAG", "안 못"),
-        ("K", "VX VV VA", "않 없 못하"),
+        ("K", "VX VV VA", "않 못하"),
         ("K", "VX", "말"),
-        ("K", "MAG", "없이"),
-        ("X", "VA", "같"),
+        ("W", "VV VA", "없 있 들 듣 나 되 안되 가 오 나오 생기 걸리 받 보 주 먹 쓰 사 맞 많 적"),
+        ("W", "VX", "없"),
+        ("W", "MAG", "없이"),
+        ("X", "VA VV", "같 하 싶 보이 그렇 그러 드리"),
         ("O", "MAG", "다만 단 대신 그래도"),
-        (
-            "I",
-            "MAG NNG IC",
-            "너무 넘 너무너무 너무나 정말 정말로 진짜 완전 완전히 매우 아주 엄청 되게 참 꽤 무척",
-        ),
-        (
-            "I",
-            "MAG NNG",
-            "조금 좀 쫌 약간 살짝 많이 전혀 절대 제일 젤 가장 훨씬 상당히 굉장히 더 덜 잘 딱 다소",
-        ),
-        ("I", "MAG NNG", "적극 강력 그다지 그닥 겁나 심히 영 너무나도"),
-        (
-            "e",
-            "EC",
-            "지 게 아 어 여 아야 어야 야 도록 러 으러 려고 으려고 질 진 지도 지는 긴 기도 다고 라고 ᆫ다고",
-        ),
+        ("I", "MAG NNG IC", "너무 넘 너무너무 넘넘 너무나 너무나도 정말 정말로 진짜 완전 완전히 매우 아주"),
+        ("I", "MAG NNG", "엄청 되게 참 꽤 무척 조금 좀 쫌 약간 살짝 많이 전혀 절대 제일 젤 가장 훨씬"),
+        ("I", "MAG NNG", "상당히 굉장히 더 덜 잘 딱 다소 적극 그다지 겁나 심히 영 제대로 다시는 다신"),
+        ("B", "MAG", "그냥 걍 다 또 이제 아직 일단 역시 바로 그대로 계속 왜 좀더 같이 다시 거의 항상 늘"),
+        ("e", "EC", "지 게 아 어 ㅓ ㅏ 여 아야 어야 ㅓ야 야 도록 러 으러 려 려고 으려고 ㄹ려고 을려고 고자"),
+        ("e", "EC", "질 진 지도 지는 긴 기도 다고 라고 ᆫ다고 ㄴ다고 냐고 으라고"),
+        ("e", "ETN", "기"),
+        ("c", "EF", "아 어 ㅓ ㅏ 는데 은데 ᆫ데 ㄴ데 던데 지만 고 니까 으니까"),
         ("j", "JX", "까지 부터 마다 밖에"),
-        ("f", "JX", "요"),
     ]
     for tag in tags.split()
     for stem in stems.split()
 }
-# Without punctuation, MeCab often tags the ending of a sentence as a connective.
-_FINAL_ENDING = re.compile(r"(?:[요다죠용욤염네삼듯음당]|[^아어]여|[어아네]여|니까|세여|ᆷ)$")
-_EMOTICON = re.compile(r"[ㄱ-ㅣ]+")
-_MARKS = [(re.compile(r"[.!?…。]"), "."), (re.compile(r"[,:()\[\]]"), ","), (re.compile(r"^[-/+&_'·]$"), "-")]
-_FLOURISH = re.compile(r"[~^;☀-➿⭐\U0001f000-\U0001faff]")
+# Without punctuation, MeCab often tags a sentence's ending as a connective, a particle or an unknown word.
+_POLITE_ENDING = re.compile(r"(?:[요죠용욤염]|니[다당]|[어아네세ㅓㅏ]여)/(?:E[CF]|JX|MM|UNKNOWN)$")
+_PLAIN_ENDING = re.compile(r"(?:(?<!려)다|[당네냐삼음냠ㅁ\u1106\u11b7]|[다라]니|구나|더라|랄까|[던는]가)/EC$")
+_EMOTICON = re.compile(r"[ㄱ-ㆎ]+")
+_MARK = re.compile(
+    r"(.*(?:\.\.|…))|(.*[.!?。])|(.*[~^;☀-➿⭐\U0001f000-\U0001faff])|(.*[,:()\[\]])|([-/+&_'·]$)|()"
+)
 
 _local = threading.local()  # A tagger serves one thread.
 
@@ -93,20 +86,21 @@ def parse(runs: list[str]) -> list[str]:
 def morphemes(line: str) -> tuple[Morpheme, ...]:
     """Read one line of `parse`'s output."""
     surface, _, features = line.partition("\v")
-    tag = features[: features.index(",")]
     if ",Inflect," not in features:
-        return (_morpheme(surface, surface.lower(), tag),)
-    first, *rest = (part.split("/")[:2] for part in features.rpartition(",")[2].split("+"))
-    return _morpheme(surface, *first), *(_morpheme("", *part) for part in rest)
+        return (_morpheme(surface, surface.lower(), features.partition(",")[0]),)
+    first, *rest = [part.split("/")[:2] for part in features.rpartition(",")[2].split("+")]
+    return _morpheme(surface, *first), *[_morpheme("", *part) for part in rest]
 
 
 def _morpheme(surface: str, stem: str, tag: str) -> Morpheme:
     token = f"{stem}/{tag}"
-    kind = _KIND_OF_WORD.get(token) or _KIND_OF_TAG.get(tag, "U")
-    if surface and not surface.isalnum() and not any(map(str.isalnum, surface)):
-        kind = next((kind for marks, kind in _MARKS if marks.search(surface)), "*")
-        kind = "~" if kind in "*," and _FLOURISH.search(surface) else kind
-    elif kind == "c" and _FINAL_ENDING.search(stem):
+    kind = _KIND_OF_TOKEN.get(token) or _KIND_OF_TAG.get(tag, "U")
+    if surface and not any(map(str.isalnum, surface)):
+        mark = _MARK.match(surface)
+        kind = ":.~,-*"[mark.lastindex - 1] if mark and mark.lastindex else "*"
+    elif kind in "cftBU" and _POLITE_ENDING.search(token):
+        kind = "F"
+    elif kind == "c" and _PLAIN_ENDING.search(token):
         kind = "f"
     elif surface < "가" and _EMOTICON.fullmatch(surface):
         kind = "w"

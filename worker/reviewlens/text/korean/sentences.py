@@ -1,14 +1,20 @@
 """Korean sentences, clauses and words, from one pass of MeCab."""
 
 import re
-from functools import lru_cache
+from bisect import bisect_left
+from collections.abc import Sequence
 
-from reviewlens.text.document import CLAUSE_END, NOTHING, SENTENCE_END, Document, Word, run_lengths
-from reviewlens.text.korean.grammar import layouts
-from reviewlens.text.korean.morphemes import morphemes, parse
+from reviewlens.text.document import CLAUSE_END, NOTHING, SENTENCE_END, Document, run_lengths
+from reviewlens.text.korean.morphemes import parse
+from reviewlens.text.korean.words import read_run
 from reviewlens.text.visible import outline
 
 _RUN = re.compile(r"\S{1,100}")  # MeCab takes quadratic time on an unbroken run.
+_QUOTATION = re.compile(
+    r"""("[^"\n]{1,200}"|'[^'\n]{1,200}'|[“‘「『(\[][^“”‘’「」『』()\[\]\n]{1,200}[”’」』)\]]|[?!](?= ?라))"""
+    r"""( ?(?:이?라[고는며면]|하[고는며면더]|[했한할싶])|[가-힣])?"""
+)
+_JOINS_BACK = {"auxiliary", "conjunction", "emoticon"}
 
 
 def segment_korean(text: str) -> Document:
@@ -16,50 +22,37 @@ def segment_korean(text: str) -> Document:
     shown, origins = outline(text)
     runs = _RUN.findall(shown)
     words, starts, ends = [], [], []
-    breaks: list[int] = []
-    position, settled = 0, True
+    breaks = [NOTHING]  # What comes before each word, and then what follows the last.
+    position, settled, has_lines = 0, True, "\n" in shown
     for run, output in zip(runs, parse(runs), strict=True):
         previous, position = position, shown.find(run, position)
-        if breaks and "\n" in shown[previous:position]:
-            breaks[-1], settled = SENTENCE_END, True
-        found = _words(output)
-        if breaks and not found and "." in run:
-            breaks[-1], settled = SENTENCE_END, True
-        for word, start, end, follows, firm in found:
-            if breaks:
-                if not settled and word.role in ("auxiliary", "denial"):
-                    breaks[-1] = NOTHING
-                elif word.role == "conjunction":
+        leading, placed = read_run(output)
+        # A line that stops at a particle has been wrapped. Any other ends a sentence.
+        if has_lines and shown.count("\n", previous, position) > (settled and not breaks[-1]):
+            leading = SENTENCE_END
+        if leading:
+            breaks[-1], settled = max(breaks[-1], leading), True
+        for word, start, end, follows, settles in placed:
+            if word.role in _JOINS_BACK:
+                if word.role == "conjunction":
                     breaks[-1] = breaks[-1] or CLAUSE_END
                 elif word.role == "emoticon":
-                    follows, breaks[-1] = max(follows, breaks[-1]), NOTHING
+                    breaks[-1], follows = NOTHING, max(follows, breaks[-1])
+                elif not settled:  # 쓰고 있어요, 좋다 싶어서
+                    breaks[-1] = NOTHING
             words.append(word)
             starts.append(origins[position + start])
             ends.append(origins[position + end])
             breaks.append(follows)
-            settled = firm
+            settled = settles
         position += len(run)
-    return Document(text, "ko", words, starts, ends, *run_lengths(breaks))
+    _keep_quotations_whole(shown, origins, starts, breaks)
+    return Document(text, "ko", words, starts, ends, *run_lengths(breaks[1:]))
 
 
-@lru_cache(maxsize=1 << 16)
-def _words(output: str) -> tuple[tuple[Word, int, int, int, bool], ...]:
-    """The words in MeCab's output for one run, each with its place in the run and what follows it."""
-    parts = [part for line in output.split("\n") for part in morphemes(line)]
-    surfaces, stems, kinds, tokens, content = zip(*parts, strict=True)
-    found = []
-    for whole, span, role, topic, opinion, inflects, negated, follows, firm in layouts("".join(kinds)):
-        form = "".join(surfaces[span])
-        start = len("".join(surfaces[: span.start]))
-        keyword = "".join(stems[opinion]) + "다" * inflects
-        word = Word(
-            form,
-            tokens[whole],
-            tuple(filter(None, content[whole])),
-            role,
-            "".join(stems[topic]),
-            "안 " + keyword if negated and keyword else keyword,
-        )
-        if form:
-            found.append((word, start, start + len(form), follows, firm))
-    return tuple(found)
+def _keep_quotations_whole(shown: str, origins: Sequence[int], starts: list[int], breaks: list[int]) -> None:
+    """No sentence ends inside quotes or brackets, nor at their close if the sentence goes on to cite them."""
+    for quotation in _QUOTATION.finditer(shown):
+        first, last = (bisect_left(starts, origins[edge]) for edge in quotation.span(1))
+        for index in range(first + 1, last + bool(quotation[2])):
+            breaks[index] = min(breaks[index], CLAUSE_END)

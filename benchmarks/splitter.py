@@ -1,0 +1,76 @@
+"""The Korean sentence splitter beside kss: boundary F1 and speed on ko_sentences.
+
+kss needs python-mecab-ko, which cannot share an environment with mecab-ko, so it runs in `.venv-kss`.
+Both sides load their dictionary first, and then read each passage once, with cold caches.
+"""
+
+import subprocess
+from itertools import accumulate
+
+import orjson
+
+from benchmarks.harness import ROOT, cpu_seconds, rows
+from reviewlens.text import segment
+
+KSS_PYTHON = ROOT / ".venv-kss" / "bin" / "python"
+KSS = """
+import json, sys, time
+from kss import Kss
+
+texts, split = json.load(sys.stdin), Kss("split_sentences")
+options = {"backend": sys.argv[1], "num_workers": 1}
+split("사전을 읽습니다. 준비가 됐어요", **options)
+start = time.process_time()
+sentences = [split(text, **options) for text in texts]
+print(json.dumps([sentences, time.process_time() - start]))
+"""
+
+
+def kss(texts, backend):
+    run = subprocess.run(
+        [KSS_PYTHON, "-c", KSS, backend], input=orjson.dumps(texts), capture_output=True, check=True
+    )
+    return orjson.loads(run.stdout.splitlines()[-1])
+
+
+def ours(texts):
+    segment("사전을 읽습니다. 준비가 됐어요", "ko")
+    documents = []
+    seconds = cpu_seconds(lambda: documents.extend(segment(text, "ko") for text in texts))
+    return [sentences_of(document) for document in documents], seconds
+
+
+def sentences_of(document):
+    cuts = [0, *(document.starts[word] for word in accumulate(document.sentence_lengths[:-1])), None]
+    return [document.text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+
+
+def boundaries(passages):
+    """Each boundary inside a passage, placed by the letters and digits before it."""
+    found = set()
+    for index, sentences in enumerate(passages):
+        places = list(accumulate(sum(map(str.isalnum, sentence)) for sentence in sentences))
+        found |= {(index, place) for place in places if 0 < place < places[-1]}
+    return found
+
+
+def main():
+    passages = rows("ko_sentences", "test")
+    texts = [passage["text"] for passage in passages]
+    gold = boundaries(passage["sentences"] for passage in passages)
+    runs = {"reviewlens": ours(texts)} | {f"kss, {name}": kss(texts, name) for name in ("mecab", "fast")}
+    print(f"{len(texts)} passages, {len(gold)} boundaries\n")
+    print("| splitter | precision | recall | F1 | characters a CPU second | time, against ours |")
+    print("|---|---|---|---|---|---|")
+    for name, (sentences, seconds) in runs.items():
+        found = boundaries(sentences)
+        right = len(found & gold)
+        print(
+            f"| {name} | {right / len(found):.3f} | {right / len(gold):.3f} "
+            f"| {2 * right / (len(found) + len(gold)):.3f} | {sum(map(len, texts)) / seconds:,.0f} "
+            f"| {seconds / runs['reviewlens'][1]:.1f} |"
+        )
+
+
+if __name__ == "__main__":
+    main()

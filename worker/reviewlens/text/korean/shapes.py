@@ -1,0 +1,85 @@
+"""Words, roles and endings, matched on the shape of a run: one letter a morpheme, as `morphemes` lists."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from reviewlens.text.document import CLAUSE_END, NOTHING, SENTENCE_END, Role
+
+_MARKS = "-.:,~*"
+_WORD = rf"[{_MARKS}]*((?:[^{_MARKS}](?:(?<=[9L])-(?=[9L])|(?<=9)[.,](?=9))?)+?)(?:[{_MARKS}]+|$|%s)"
+_STEM = "[NLPRAVWDIGO9]"
+_AFTER_SENTENCE = rf"(?<=.[Fw])(?={_STEM})"
+_SPACED_WORD = re.compile(_WORD % _AFTER_SENTENCE)
+_UNSPACED_WORD = re.compile(
+    _WORD % rf"{_AFTER_SENTENCE}|(?<=.[cf])(?={_STEM}.)|(?<=.{{3}}[tje])(?=[NPRDIGO].{{3}})"
+)
+
+_ROLE = re.compile(
+    r"""(?P<emoticon>w+$) | (?P<conjunction>O[tw]*$) | (?P<negation>I*G[tw]*$) | (?P<degree>I+[tw]*$)
+    | (?P<auxiliary>G?[XKHCtjFfce]) | (?P<quality>.*(?:[AR]|[ND]S?C)) | (?P<light>[IGB]*W(?!.*[VN]))
+    | (?P<action>.*(?:[VWH]|Nt?G?[XK])) | (?P<oblique>.*[NL]S?j) | (?P<noun>.*[NLU])
+    | (?P<manner>.*D) | (?P<function>)""",
+    re.VERBOSE,
+)
+# In order of preference: an adjective, a noun used as a predicate, a verb, any other word with a meaning.
+_OPINIONS = [re.compile(shape) for shape in (r"P?(?:A|RH?)", r"P?[ND](?=S?[HC])", r"V", r"W", r"P?[NLD]")]
+_NOUN = re.compile(r"P?[NL]+S?(?<!P.S)")
+
+
+class Layout(NamedTuple):
+    """One word of a run. Slices count morphemes."""
+
+    whole: slice  # With the marks around it.
+    word: slice
+    role: Role
+    topic: slice | None
+    opinion: slice | None
+    negation: int | None
+    follows: int
+    settled: bool  # What follows does not depend on the next word.
+
+
+@lru_cache(maxsize=1 << 14)
+def layouts(shape: str, unspaced: bool) -> tuple[int, tuple[Layout, ...]]:
+    """What a run's leading marks end, and its words. An unspaced run is also cut between its clauses."""
+    leading = shape[: len(shape) - len(shape.lstrip(_MARKS))]
+    words = (_UNSPACED_WORD if unspaced else _SPACED_WORD).finditer(shape) if leading != shape else ()
+    return _follows("e", leading)[0] if leading else NOTHING, tuple(map(_layout, words))
+
+
+def _layout(match: re.Match[str]) -> Layout:
+    shape, word, (start, end) = match.string, match[1], match.span(1)
+    role: Role = _ROLE.match(word).lastgroup  # type: ignore[assignment, union-attr]
+    opinion = next((found for pattern in _OPINIONS if (found := pattern.search(shape, start, end))), None)
+    noun = _NOUN.search(shape, start, opinion.start() if opinion and role not in ("noun", "oblique") else end)
+    if role == "noun" and "t" in word:  # A subject is what the opinion is about.
+        opinion = None
+    elif role == "oblique":
+        noun = None
+    negation = max(word.rfind("G"), word.rfind("K"))
+    return Layout(
+        slice(*match.span()),
+        slice(start, end),
+        role,
+        noun and slice(noun.start(), noun.end() - noun[0].endswith("S")),
+        opinion and slice(*opinion.span()),
+        start + negation if negation >= 0 else None,
+        *_follows(word, shape[end : match.end()]),
+    )
+
+
+def _follows(word: str, marks: str) -> tuple[int, bool]:
+    ending = word.rstrip("w")[-1:] or "w"
+    trails_off = ":" in marks or ".." in marks
+    if word == "9" and marks == ".":  # An item of a list, or a part of a date.
+        return NOTHING, True
+    if ending == "F" or ("." in marks and not trails_off):
+        return SENTENCE_END, True
+    if ending == "f":
+        return (CLAUSE_END, True) if marks == "," else (SENTENCE_END, bool(marks))
+    if trails_off:
+        return CLAUSE_END if ending in "cetjIDOB" else SENTENCE_END, True
+    if "," in marks or "~" in marks or word[-1] == "w":
+        return CLAUSE_END, True
+    return (CLAUSE_END, False) if ending == "c" else (NOTHING, ending in "etjIGO")
