@@ -17,6 +17,7 @@ FORMAT = 1
 
 Family = Literal["transformer", "onnx", "polarity", "cnn"]
 Task = Literal["sentiment", "multiclass", "multilabel"]
+WordWeight = Literal["sum", "spread"]  # How a CNN makes one value of a word's row of the matrix.
 
 
 @dataclass(frozen=True)
