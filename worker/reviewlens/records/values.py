@@ -32,7 +32,7 @@ def parse_json(data: bytes) -> Any:
         pass
     try:
         value = json.loads(data.decode("utf-8-sig"), parse_constant=lambda _: None)
-        # U+FFFD is one code point and one UTF-16 unit, as the half was, so offsets still fit the sender's text.
+        # Like the half, U+FFFD is one code point and one UTF-16 unit, so offsets fit the text as sent.
         return orjson.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
     except UnicodeDecodeError as error:
         cause = f"byte {error.start} is not UTF-8"

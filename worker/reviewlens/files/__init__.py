@@ -1,0 +1,7 @@
+"""The one reader of review files."""
+
+from reviewlens.files.examples import Example, read_examples
+from reviewlens.files.reviews import ReviewFile, read_reviews
+from reviewlens.files.settings import ExampleSettings, FileSettings
+
+__all__ = ["Example", "ExampleSettings", "FileSettings", "ReviewFile", "read_examples", "read_reviews"]

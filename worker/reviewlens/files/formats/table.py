@@ -1,0 +1,76 @@
+"""What CSV and sheets share: a header somewhere near the top, and rows of cells under it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+from reviewlens.errors import InputError
+from reviewlens.files.columns import Columns
+from reviewlens.files.formats.source import Cells, Row
+
+HEADER_ROWS = 30
+
+RawRow = tuple[int, list[str] | InputError]
+
+
+@dataclass(frozen=True)
+class Header:
+    """The names of a table's columns, and the number of their row: 0 if the user gave them."""
+
+    names: list[str]
+    number: int
+    fit: tuple[int, ...]  # How much it looks like a header. The first entry says if it has a text column.
+    notes: tuple[str, ...] = ()
+
+
+def find_header(top: Sequence[RawRow], columns: Columns, given: str | None) -> Header:
+    """The row that names the most columns that we know. Titles may stand above it."""
+    rows = [(number, cells) for number, cells in top if isinstance(cells, list) and any(cells)]
+    if given:
+        names = [name.strip() for name in given.split(",")]
+        return Header(names, 0, (True, sum(len(cells) == len(names) for _, cells in rows)))
+    best = Header([], 0, (False,))
+    for above, (number, cells) in enumerate(rows):
+        names = [cell.strip() for cell in cells]
+        found = columns.candidates(names)
+        fit = ("text" in found, len(found), sum(map(bool, names)) > 1)  # A title, too, can be "Reviews".
+        if fit > best.fit:
+            notes = (
+                (f"the header is in row {number}; the {above} above it hold no reviews.",) if above else ()
+            )
+            best = Header(names, number, fit, notes)
+    return best
+
+
+def table_rows(raw: Iterable[RawRow], header: Header, columns: Columns) -> Iterator[Row]:
+    """The rows under the header, by column name."""
+    names = header.names
+    layout = columns.layout(names)
+    try:
+        columns.require(layout, names)
+    except InputError as error:
+        raise InputError(f"{error} If it has no header row, pass --header.") from None
+    text_at = names.index(layout["text"])
+    body = (row for row in raw if row[0] > header.number)
+    for (number, cells), (_, following) in pairwise(chain(body, [(0, [])])):
+        if isinstance(cells, InputError):
+            yield number, cells
+        elif cells:
+            yield number, _named(cells, names, text_at, following)
+
+
+def _named(
+    cells: list[str], names: list[str], text_at: int, following: list[str] | InputError
+) -> Cells | InputError | None:
+    if len(names) > 1 and (not any(map(str.strip, cells)) or cells == names):
+        return None
+    if len(cells) != len(names):
+        # Writers leave out empty cells at the end of a row. A line break with no quotes also cuts one short.
+        rest = len(following) if isinstance(following, list) else 0
+        is_cut = len(cells) == text_at + 1 and rest > 0 and len(cells) + rest == len(names) + 1
+        if is_cut or len(cells) <= text_at or any(map(str.strip, cells[len(names) :])):
+            return InputError(
+                f"The header has {len(names)} columns, but this row has {len(cells)}. "
+                "A cell that holds the separator or a line break needs quotes."
+            )
+    return dict(zip(names, cells, strict=False))
