@@ -33,7 +33,7 @@ class Graph:
 
     def constant(self, value: NDArray[Any]) -> str:
         name = f"constant{len(self._graph.initializer)}"
-        self._graph.initializer.append(numpy_helper.from_array(value, name))
+        self._graph.initializer.append(numpy_helper.from_array(np.asarray(value), name))
         return name
 
     def op(self, kind: str, *operands: Operand, **attributes: Any) -> str:

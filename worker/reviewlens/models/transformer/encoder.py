@@ -102,7 +102,7 @@ class Encoder:
     def _feed_forward(self, x: str, layer: int) -> Step:
         wide, back_expand = self._dense(x, f"{layer}.expand")
         active, back_activation = self._activation(wide, self._shape.activation)
-        narrow, back_contract = self._dense(active, f"{layer}.contract")
+        narrow, back_contract = self._dense(active, f"{layer}.contract", spiky=True)
         return self._op("Add", narrow, x), lambda gradient: self._op(
             "Add", gradient, back_expand(back_activation(back_contract(gradient)))
         )
@@ -135,17 +135,18 @@ class Encoder:
             "ReduceSum", op("Mul", op("Unsqueeze", directions, LAST), matrix), SECOND
         )
 
-    def _dense(self, x: str, name: str) -> Step:
-        return self._linear(x, name)[0], lambda gradient: self._linear_gradient(gradient, name)
+    def _dense(self, x: str, name: str, *, spiky: bool = False) -> Step:
+        return self._linear(x, name, spiky=spiky)[0], lambda gradient: self._linear_gradient(gradient, name)
 
-    def _linear(self, x: str, *names: str) -> list[str]:
-        products = self._products(self.graph, names[0], x, [self._weights[name] for name in names])
-        return [
-            self._op("Add", y, self._weight(f"{name}.bias")) for y, name in zip(products, names, strict=True)
-        ]
+    def _linear(self, x: str, *names: str, spiky: bool = False) -> list[str]:
+        """Layers that share an input are one product."""
+        matrix = np.hstack([self._weights[name] for name in names])
+        bias = np.hstack([self._weight(f"{name}.bias") for name in names])
+        y = self._op("Add", self._products(self.graph, names[0], x, matrix, spiky=spiky), bias)
+        return self.graph.ops(len(names), "Split", y, axis=-1, num_outputs=len(names)) if names[1:] else [y]
 
     def _linear_gradient(self, gradient: str, name: str) -> str:
-        return self._products(self.graph, f"{name}.back", gradient, [self._weights[name].T])[0]
+        return self._products(self.graph, f"{name}.back", gradient, self._weights[name].T)
 
     def _centred(self, x: str) -> str:
         return self._op("Sub", x, self._op("ReduceMean", x, LAST))

@@ -1,6 +1,8 @@
 """Products of activations and weights, in floating point or in int8."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import reduce
+from math import gcd
 from typing import Protocol
 
 import numpy as np
@@ -11,16 +13,17 @@ from reviewlens.models.runtime import Runtime
 
 LAST = np.array([-1])
 ONE, ZERO_POINT = np.array(1, np.float32), np.array(128, np.uint8)
-MIGRATION = 0.5  # The share of an outlying input channel's range that moves into the weights (SmoothQuant).
+ROTATED_CHANNELS = 32
 
 
 class Products(Protocol):
-    """Adds matrix products to a graph."""
+    """Adds `x @ matrix` to a graph. `site` names the place. A `spiky` input's outliers change with the text."""
 
     dtype: type[np.floating]
 
-    def __call__(self, graph: Graph, site: str, x: str, matrices: Sequence[FloatArray]) -> list[str]:
-        """`x @ matrix` for each matrix. `site` names the place in the network."""
+    def __call__(
+        self, graph: Graph, site: str, x: str, matrix: FloatArray, *, spiky: bool = False
+    ) -> str: ...
 
 
 class FloatProducts:
@@ -30,9 +33,9 @@ class FloatProducts:
         self.dtype = dtype
         self.inputs: dict[str, str] = {}
 
-    def __call__(self, graph: Graph, site: str, x: str, matrices: Sequence[FloatArray]) -> list[str]:
+    def __call__(self, graph: Graph, site: str, x: str, matrix: FloatArray, *, spiky: bool = False) -> str:
         self.inputs[site] = x
-        return [graph.op("MatMul", x, matrix.astype(self.dtype)) for matrix in matrices]
+        return graph.op("MatMul", x, matrix.astype(self.dtype))
 
 
 class Int8Products:
@@ -48,29 +51,40 @@ class Int8Products:
         self._ranges = ranges  # The largest magnitude seen in each input channel of a site.
         self._signed = signed
 
-    def __call__(self, graph: Graph, site: str, x: str, matrices: Sequence[FloatArray]) -> list[str]:
-        if site in self._ranges:
-            reach = np.max([np.abs(matrix).max(axis=1) for matrix in matrices], axis=0)
-            balance = np.maximum(self._ranges[site], 1e-3) ** MIGRATION / np.maximum(reach, 1e-3) ** (
-                1 - MIGRATION
-            )
-            x = graph.op("Mul", x, 1 / balance)
-            matrices = [matrix * balance[:, None] for matrix in matrices]
-        largest = graph.op("ReduceMax", graph.op("Abs", x), LAST)
-        step = graph.op("Mul", graph.op("Max", largest, ONE * 1e-20), ONE / 127)
-        levels = graph.op("QuantizeLinear", graph.op("Div", x, step), ONE, ZERO_POINT)
-        return [graph.op("Mul", self._product(graph, levels, matrix), step) for matrix in matrices]
-
-    def _product(self, graph: Graph, levels: str, matrix: FloatArray) -> str:
+    def __call__(self, graph: Graph, site: str, x: str, matrix: FloatArray, *, spiky: bool = False) -> str:
+        if spiky:
+            x, matrix = _rotated(graph, x, matrix)
+        elif site in self._ranges:
+            x, matrix = _balanced(graph, x, matrix, self._ranges[site])
+        largest = graph.op("Max", graph.op("ReduceMax", graph.op("Abs", x), LAST), ONE * 1e-20)
+        step = graph.op("Mul", largest, ONE / 127)
+        tokens = graph.op("QuantizeLinear", graph.op("Div", x, step), ONE, ZERO_POINT)
         steps = np.maximum(np.abs(matrix).max(axis=0), 1e-20) / 127
-        rounded = np.rint(matrix / steps)
-        stored = rounded.astype(np.int8) if self._signed else (rounded + 128).astype(np.uint8)
+        levels = np.rint(matrix / steps)
+        stored = levels.astype(np.int8) if self._signed else (levels + 128).astype(np.uint8)
         zero_points = [ZERO_POINT] if self._signed else [ZERO_POINT, ZERO_POINT]
-        return graph.op("com.microsoft.MatMulIntegerToFloat", levels, stored, ONE, steps, *zero_points)
+        y = graph.op("com.microsoft.MatMulIntegerToFloat", tokens, stored, ONE, steps, *zero_points)
+        return graph.op("Mul", y, step)
 
 
 def signed_weights_are_exact(runtime: Runtime) -> bool:
     """On x86 without VNNI, products with signed weights saturate at 16 bits. Unsigned ones do not."""
     graph, ones = Graph(), np.ones((64, 64), np.float32)
-    (y,) = Int8Products({}, signed=True)(graph, "", graph.input("x", np.float32, 64, 64), [ones])
+    y = Int8Products({}, signed=True)(graph, "", graph.input("x", np.float32, 64, 64), ones)
     return bool(np.allclose(runtime.session(graph.serialize(y=y)).run(x=ones)[0], 64, rtol=1e-3))
+
+
+def _balanced(graph: Graph, x: str, matrix: FloatArray, ranges: FloatArray) -> tuple[str, FloatArray]:
+    """The same product, with half of each input channel's range moved into the weights (SmoothQuant)."""
+    balance = np.sqrt(np.maximum(ranges, 1e-3) / np.maximum(np.abs(matrix).max(axis=1), 1e-3))
+    return graph.op("Mul", x, 1 / balance), matrix * balance[:, None]
+
+
+def _rotated(graph: Graph, x: str, matrix: FloatArray) -> tuple[str, FloatArray]:
+    """The same product, under a Hadamard rotation that spreads any one spike over a block of channels."""
+    block = gcd(len(matrix), ROTATED_CHANNELS)
+    signs = reduce(np.kron, [np.array([[1, 1], [1, -1]])] * (block.bit_length() - 1), np.eye(1))
+    rotation = (signs / block**0.5).astype(np.float32)
+    blocks = graph.op("MatMul", graph.op("Reshape", x, np.array([-1, block])), rotation)
+    turned = rotation @ matrix.reshape(-1, block, matrix.shape[1])
+    return graph.op("Reshape", blocks, graph.op("Shape", x)), turned.reshape(matrix.shape)
