@@ -23,7 +23,7 @@ class BrokerSettings(CacheSettings):
         require_range("port", self.port, 0, 65535)
 
 
-@click.command()
+@click.command("broker")
 @options(settings=BrokerSettings)
 def command(settings: BrokerSettings) -> None:
     """Run a one-node Apache Kafka on this machine, for trying and testing."""

@@ -64,8 +64,8 @@ def _diagnose(error: Exception, address: str, kafka: KafkaSettings) -> ClusterEr
     match error:
         case ssl.SSLCertVerificationError():
             return ClusterError(
-                f"The certificate of {address} is not trusted: {error.verify_message.rstrip('.')}. It must be "
-                "for that host, and signed by an authority in --ssl-ca-file."
+                f"The certificate of {address} is not trusted: {error.verify_message.rstrip('.')}. "
+                "It must be for that host, and signed by an authority in --ssl-ca-file."
             )
         case errors.SaslAuthenticationFailed():
             return ClusterError(
