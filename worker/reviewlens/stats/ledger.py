@@ -6,7 +6,7 @@ compacted topic, and a stale one catches up by reading on.
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -81,12 +81,14 @@ class Ledger:
         """Totals that have changed."""
         return [(product, window) for product, window in self._take("changed", "product, period", most)]
 
-    def take_displaced(self, most: int) -> Iterator[list[Mention]]:
-        """Winners whose result has an older version's after it on the results topic, `most` at a time."""
+    def take_displaced(self, most: int) -> list[Mention]:
+        """Winners whose result has an older version's after it on the results topic."""
         while rows := self._take("displaced", "id, result_offset", most):
             offsets = {orjson.loads(id): offset for id, offset in rows}
             winners = map(_newest, self._read(set(offsets)).values())
-            yield [winner for winner in winners if winner.result_offset < offsets[winner.id]]
+            if displaced := [winner for winner in winners if winner.result_offset < offsets[winner.id]]:
+                return displaced
+        return []
 
     def take_beaten(self, most: int) -> list[bytes]:
         """Keys of mentions that no longer count, and may leave the topic."""

@@ -7,7 +7,6 @@ or reads, and beside a busy explainer each of those waits for a thread switch.
 import sqlite3
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 import msgspec
@@ -109,7 +108,7 @@ class Tally:
             (product, window, *(("", "~") if window == ALL_TIME else (window, window)))
             for product, window in groups
         ]
-        parameters = {"groups": orjson.dumps(ranges).decode(), **asdict(settings)}
+        parameters = {"groups": orjson.dumps(ranges).decode(), **vars(settings)}
         (found,) = self._database.execute(TOTALS, parameters).fetchone()
         return [
             _totals(group, counts, keywords) if counts else None

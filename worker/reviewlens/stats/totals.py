@@ -1,7 +1,9 @@
 """A product's keyword totals for one window, as they travel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
+
+import msgspec
 
 from reviewlens.messages import Id, KeywordKind, ModelRef
 from reviewlens.settings import require_range, setting
@@ -63,3 +65,10 @@ class Totals:
     keywords: list[KeywordTotal]
     model: ModelRef | None
     models: list[ModelShare]
+
+    def encode(self, room_bytes: int) -> bytes:
+        """JSON, with the list of keywords cut short in the odd case that the whole would not fit."""
+        encoded = msgspec.json.encode(self)
+        if len(encoded) <= room_bytes or not self.keywords:
+            return encoded
+        return replace(self, keywords=self.keywords[: len(self.keywords) // 2]).encode(room_bytes)

@@ -1,12 +1,36 @@
 """Calendar periods. Within one kind of period, the names sort by time."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from typing import Literal
+from zoneinfo import ZoneInfo
+
+from reviewlens.errors import SettingsError
+from reviewlens.settings import setting
 
 Period = Literal["day", "week", "month", "quarter", "year"]
 
 ALL_TIME = "all"
+
+
+@dataclass(frozen=True)
+class ZoneSettings:
+    """Whose calendar it is."""
+
+    time_zone: str = setting("UTC", "The time zone of calendar windows, such as Asia/Seoul.")
+
+    def __post_init__(self) -> None:
+        _ = self.zone
+
+    @property
+    def zone(self) -> tzinfo:
+        try:
+            return UTC if self.time_zone == "UTC" else ZoneInfo(self.time_zone)
+        except (KeyError, ValueError, OSError):
+            raise SettingsError(
+                f"{self.time_zone!r} is not a time zone, such as UTC or Asia/Seoul."
+            ) from None
 
 
 def window_of(moment: datetime, period: Period, zone: tzinfo = UTC) -> str:

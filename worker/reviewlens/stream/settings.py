@@ -2,28 +2,25 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from platformdirs import user_state_path
 
-from reviewlens.errors import SettingsError
 from reviewlens.settings import require_range, setting
 from reviewlens.stats.totals import TotalsSettings
-from reviewlens.stats.windows import Period
+from reviewlens.stats.windows import Period, ZoneSettings
 
 
 @dataclass(frozen=True)
-class WorkerSettings(TotalsSettings):
+class WorkerSettings(ZoneSettings, TotalsSettings):
     """How a worker runs."""
 
     state_dir: Path = setting(
         user_state_path("reviewlens"), "Folder for the totals' store, which is a cache."
     )
     http_host: str = setting("127.0.0.1", "Address that serves /metrics, /healthz and /readyz.")
-    http_port: int = setting(6066, "Its port. 0 takes a free one.")
+    http_port: int = setting(6066, "Its port. 0 serves nothing.")
     output_partitions: int = setting(6, "Partitions of each output topic that has to be created.")
     period: Period = setting("month", "The calendar window of totals, beside all-time.")
-    time_zone: str = setting("UTC", "Where that calendar is, such as Asia/Seoul.")
     batch_seconds: float = setting(0.25, "Estimated work in one batch.")
     batch_wait_seconds: float = setting(0.01, "How long a batch that is not full waits for more reviews.")
     flush_interval_seconds: float = setting(2.0, "How often changed totals are published.")
@@ -33,10 +30,10 @@ class WorkerSettings(TotalsSettings):
     give_up_seconds: float = setting(900.0, "Exit after this long with no progress.")
 
     def __post_init__(self) -> None:
-        super().__post_init__()
-        # Together these keep a total far below the size of the largest record.
+        ZoneSettings.__post_init__(self)
+        TotalsSettings.__post_init__(self)
         require_range("top_keywords", self.top_keywords, 1, 1000)
-        require_range("top_keywords times examples", self.top_keywords * self.examples, 0, 3000)
+        require_range("examples", self.examples, 0, 20)
         require_range("http_port", self.http_port, 0, 65535)
         require_range("output_partitions", self.output_partitions, 1, 1000)
         require_range("batch_seconds", self.batch_seconds, 0.001, 10)
@@ -46,9 +43,3 @@ class WorkerSettings(TotalsSettings):
         require_range("session_timeout_seconds", self.session_timeout_seconds, 1, 300)
         require_range("drain_seconds", self.drain_seconds, 1, 300)
         require_range("give_up_seconds", self.give_up_seconds, 1)
-        try:
-            ZoneInfo(self.time_zone)
-        except (KeyError, ValueError, OSError):
-            raise SettingsError(
-                f"{self.time_zone!r} is not a time zone, such as UTC or Asia/Seoul."
-            ) from None
