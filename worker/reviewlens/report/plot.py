@@ -4,12 +4,11 @@ import unicodedata
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from heapq import nlargest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reviewlens.errors import InputError, SettingsError
-from reviewlens.marked import SENTIMENT_COLOURS, verdict
+from reviewlens.marked import SENTIMENT_COLOURS, explanations, strongest, verdict
 from reviewlens.messages import NEGATIVE, POSITIVE, Result
 from reviewlens.report.extra import require
 
@@ -75,23 +74,18 @@ def save_plot(results: Sequence[Result], path: Path) -> None:
 
 
 def _panels(result: Result) -> list[Panel]:
-    words = result.words
+    title = f"{_printable(str(result.id), 30)}: {_printable(verdict(result), 60)}"
+    starts, ends = result.words.start, result.words.end
     panels = []
-    explained = [(each.label, each.value) for each in result.labels or []] or [(result.label, words.value)]
-    for label, values in explained:
-        shown = sorted(nlargest(MAX_BARS, range(len(values)), key=[abs(v) for v in values].__getitem__))
-        caption = "← negative · positive →" if label in SENTIMENT_COLOURS else f"← against · for {label} →"
+    for explanation in explanations(result):
+        values = explanation.values
+        shown = strongest(values, MAX_BARS)
+        caption = _printable(f"← {explanation.below} · {explanation.above} →", 100)
         if len(shown) < len(values):
             caption += f"   (the {len(shown)} strongest of {len(values)} words)"
-        panels.append(
-            Panel(
-                f"{_printable(str(result.id), 30)}: {_printable(verdict(result), 60)}",
-                _printable(caption, 100),
-                [_printable(result.text[words.start[i] : words.end[i]], 24) for i in shown],
-                [values[i] for i in shown],
-            )
-        )
-    return panels
+        words = [_printable(result.text[starts[index] : ends[index]], 24) for index in shown]
+        panels.append(Panel(title, caption, words, [values[index] for index in shown]))
+    return panels or [Panel(title, "", [], [])]
 
 
 def _printable(text: str, length: int) -> str:
