@@ -15,9 +15,9 @@ USUAL_NAMES = {
         text
         reviewtext reviewbody reviewcontent reviewcontents reviewcomment reviewstext
         리뷰내용 리뷰상세내용 리뷰본문 후기내용
-        review reviews verifiedreviews customerreview customerreviews 리뷰 후기 구매평 상품평 구매후기
-        body content contents comment comments commenttext message document sentence fulltext 내용 본문 댓글
-        feedback customerfeedback
+        review verifiedreviews customerreview customerreviews 리뷰 후기 구매평 상품평 구매후기
+        reviews body content contents comment comments commenttext message document fulltext 내용 본문 댓글
+        sentence feedback customerfeedback
         """,
     "id": """
         reviewid reviewsid commentid 리뷰id 리뷰번호 리뷰글번호
@@ -93,12 +93,20 @@ class Columns:
             ]
         for role in self._usual:
             ranked = [
-                (_RANKS[role][spelling], name != spelling, name)  # Of "id" and "_id", the first.
+                (_RANKS[role][spelling], name.startswith("_"), name)  # Of "id" and "_id", the first.
                 for name, spelling in spellings
                 if spelling in _RANKS[role] and spelling not in self._claimed
             ]
             found[role] = [entry[2] for entry in ranked if entry[:2] == min(ranked)[:2]]
         return {role: best for role, best in found.items() if best}
+
+    def guesses(self, layout: Layout) -> str:
+        """For a message, the columns that neither a flag nor a name such as "text" or "product_id" chose."""
+        return ", ".join(
+            f'"{name}" as the {role}'
+            for role, name in layout.items()
+            if role not in self.named and plain(name) not in (role, f"{role}id")
+        )
 
     def require(self, roles: Iterable[str], names: Iterable[str]) -> None:
         """Refuse a file in which only these roles were found, if it lacks the text or a named column."""

@@ -30,7 +30,7 @@ _FILLER = re.compile(
     r"|(?<=\d)(st|nd|rd|th)\b|[월화수목금토일]요일"
 )
 _SEPARATORS = re.compile(r"[\s,./'년월일-]+")
-_COMPACT = re.compile(r"(\d\d|\d{4})(\d\d)(\d\d)")
+_COMPACT = re.compile(r"(\d{4}|\d\d(?=\d{4}$))(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?")
 _SERIAL = re.compile(r"[3-6]\d{4}(\.\d+)?")  # A spreadsheet's days since 1900, from 1982 to 2091.
 
 
@@ -40,6 +40,7 @@ class Dates:
     def __init__(self, settings: FileSettings) -> None:
         self._zone = settings.zone
         self._orders = (settings.date_order,) if settings.date_order else _ORDERS
+        self._is_told = settings.date_order is not None
         self._doubts: dict[tuple[tuple[str, date], ...], tuple[int, object]] = {}
 
     def read(self, value: object) -> datetime:
@@ -71,6 +72,10 @@ class Dates:
     def _readings(self, value: object) -> dict[DateOrder, datetime]:
         spelled = str(value)
         readings = _readings(spelled, self._zone) if len(spelled) <= _LONGEST else {}
+        if (
+            len(spelled) == 6 and spelled.isdecimal() and not self._is_told
+        ):  # By custom, 211217 is year first.
+            readings = {"ymd": readings["ymd"]} if "ymd" in readings else {}
         if not readings:
             raise InputError(
                 f"{spelled[:40]!r} is not a date with a year, month and day. "
@@ -90,6 +95,8 @@ def _readings(spelled: str, zone: tzinfo) -> dict[DateOrder, datetime]:
     if _SERIAL.fullmatch(spelled):
         moment = datetime(1899, 12, 30, tzinfo=zone) + timedelta(seconds=round(float(spelled) * 86_400))
         return dict.fromkeys(_ORDERS, moment)
+    if compact := _COMPACT.fullmatch(spelled):
+        spelled = "{}-{}-{} {}:{}:{}".format(*compact.groups("00"))
     text = _FILLER.sub(" ", " ".join(spelled.lower().split()))
     clock = time(tzinfo=zone)
     if found := _TIME.search(text):
@@ -99,11 +106,9 @@ def _readings(spelled: str, zone: tzinfo) -> dict[DateOrder, datetime]:
         except ValueError:
             return {}
     parts = [part for part in _SEPARATORS.split(text) if part]
-    if len(parts) == 1 and (compact := _COMPACT.fullmatch(parts[0])):
-        days = dict.fromkeys(_ORDERS, _day(list(compact.groups()), "ymd"))
-    elif len(parts) != 3:
+    if len(parts) != 3:
         return {}
-    elif order := _own_order(parts, text):
+    if order := _own_order(parts, text):
         days = dict.fromkeys(_ORDERS, _day(parts, order))
     else:
         days = {order: _day(parts, order) for order in _ORDERS}
@@ -126,7 +131,7 @@ def _day(parts: list[str], order: DateOrder) -> date | None:
         if len(year) == 2:  # No review is from the future, so 31.01.24 is not in 2031.
             number += 2000 if number <= datetime.now(UTC).year % 100 else 1900
         if len(year) in (2, 4) and (1980 if len(year) == 2 else 1000) <= number < 9999 and len(day) <= 2:
-            return date(number, _MONTH_NUMBERS.get(month) or int(month[:3]), int(day))
+            return date(number, _MONTH_NUMBERS.get(month) or int(month), int(day))
     return None
 
 

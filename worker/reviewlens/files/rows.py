@@ -13,15 +13,10 @@ from reviewlens.files.columns import Columns, Layout
 from reviewlens.files.formats import open_source
 from reviewlens.files.formats.source import Cells
 from reviewlens.files.settings import FileSettings
-from reviewlens.records.values import as_text
 
 T = TypeVar("T")
 
 _LISTED_ROWS = 5
-_MISSING = frozenset(
-    {"", "NULL", "null", "NaN", "nan", "NaT", "N/A", "n/a", "#N/A", "NA", "None", "-", "\\N"}
-)
-_LOST_TEXT = frozenset({"#NAME?", "#VALUE!", "#REF!", "#ERROR!"})
 
 log = logging.getLogger(__name__)
 
@@ -66,6 +61,8 @@ class Rows:
                         self.note(f"skipped {problem}")
                     if bad <= _LISTED_ROWS:
                         listed.append(problem)
+                    elif self.source.is_pipe and not (good or self._skip_bad_rows):
+                        break  # It is some other format.
                 else:
                     good += 1
                     yield value
@@ -98,9 +95,13 @@ class Rows:
 
     def _account(self, good: int, bad: int, empty: int, listed: list[str]) -> None:
         if empty:
-            self.note(f"passed over {_rows(empty)} with nothing in it but separators or the header.")
+            self.note(f"passed over {_rows(empty)} with no review: empty, a total, or the header again.")
         if good:
             self.columns.require(self.found, self.column_names)
+            if guessed := self.columns.guesses(self.found):
+                self.note(f"took {guessed}.")
+        elif not bad:
+            self.note("it has no rows.")
         if bad and self._skip_bad_rows and good:
             self.note(f"skipped {_rows(bad)} of {good + bad:,}.")
         elif bad:
@@ -110,27 +111,6 @@ class Rows:
                 way_out = "\nA pipe is read as JSON Lines." + " The other rows were used." * bool(good)
             problems = "\n  ".join(["", *listed, *more])
             raise InputError(f"{_rows(bad)} of {good + bad:,} cannot be read:{problems}{way_out}")
-
-
-def text_of(cells: Cells, layout: Layout) -> str:
-    """A row's text, unchanged. A row with none is a blank review."""
-    name = layout.get("text", "")
-    value = cells[name] if name else None
-    text = "" if value is None else as_text(value, name)
-    if text in _LOST_TEXT:
-        raise InputError(f'"{name}" is {text}: a spreadsheet took the review for a formula.')
-    return text
-
-
-def cell(cells: Cells, layout: Layout, role: str) -> object:
-    """A row's value for a role, trimmed. None for the ways in which exports write that there is none."""
-    if role not in layout:
-        return None
-    value = cells[layout[role]]
-    if type(value) is str:
-        value = value.strip()
-        return None if value in _MISSING else value
-    return value
 
 
 def _rows(count: int) -> str:

@@ -82,15 +82,15 @@ def _find(record: dict[str, Any], path: str) -> Any:
     value = record.get(path)
     if value is not None or "." not in path:
         return value
-    value = record
+    inner: Any = record
     for step in path.split("."):
-        if type(value) is dict:
-            value = value.get(step)
-        elif type(value) is list and step.isdecimal() and int(step) < len(value):
-            value = value[int(step)]
+        if isinstance(inner, dict):
+            inner = inner.get(step)
+        elif isinstance(inner, list) and step.isdecimal() and int(step) < len(inner):
+            inner = inner[int(step)]
         else:
             return None
-    return value
+    return inner
 
 
 def _timestamp(value: object, fields: FieldSettings) -> datetime | None:

@@ -56,7 +56,10 @@ def parse_timestamp(value: object, zone: tzinfo) -> datetime | None:
             return None
     if not 1000 <= moment.year < 9999:  # Such years stand for "unset", and overflow in another zone.
         return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+    offset = moment.utcoffset()
+    if offset is None:
+        return moment.replace(tzinfo=zone)
+    return None if offset.seconds % 60 or offset.microseconds else moment  # RFC 3339 could not write it back.
 
 
 def _since_epoch(number: float) -> datetime | None:

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from functools import partial
 from pathlib import Path
 
 from reviewlens.errors import InputError
@@ -24,7 +23,7 @@ def open_source(path: Path, settings: FileSettings, columns: Columns) -> Source:
     if str(path) == "-":
         return open_json_pipe(lambda: sys.stdin.buffer, settings.encoding)
     if path.is_fifo() or path.is_char_device():
-        return open_json_pipe(partial(path.open, "rb"), settings.encoding)
+        return open_json_pipe(lambda: path.open("rb"), settings.encoding)
     with open_bytes(path) as file:
         magic = file.read(4)
     if magic in (_ZIP, _OLD_EXCEL):
@@ -36,5 +35,5 @@ def open_source(path: Path, settings: FileSettings, columns: Columns) -> Source:
     if not start.strip():
         raise InputError("it is empty.")
     if _JSON.match(start) or {".jsonl", ".ndjson"} & set(path.suffixes[-2:]):
-        return open_json(text)
+        return open_json(text, columns)
     return open_delimited(text, settings, columns)

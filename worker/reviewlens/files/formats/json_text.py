@@ -5,7 +5,7 @@ from itertools import islice
 from typing import IO, Any
 
 from reviewlens.errors import InputError
-from reviewlens.files.columns import listed
+from reviewlens.files.columns import Columns, listed
 from reviewlens.files.formats.source import Cells, Row, Source, flattened
 from reviewlens.files.formats.text_file import MAX_LINE_CHARACTERS, TextFile, lines, utf8
 from reviewlens.records.values import kind_of, parse_json
@@ -17,7 +17,7 @@ def open_json_pipe(open_pipe: Callable[[], IO[bytes]], encoding: str | None) -> 
     return Source(lambda: _line_rows(lines(open_pipe(), name), name), "line", is_json=True, is_pipe=True)
 
 
-def open_json(text: TextFile) -> Source:
+def open_json(text: TextFile, columns: Columns) -> Source:
     """JSON Lines is streamed. Any other JSON is read whole."""
     head = list(islice(filter(str.strip, text.lines()), 3))
     # An indented document has no whole object at the start of a line, and a list starts with "[".
@@ -26,8 +26,10 @@ def open_json(text: TextFile) -> Source:
     is_indented_lines = all(line.strip()[0] + line.strip()[-1] == "{}" for line in head)
     if len(head) > 1 and (has_object_lines or is_indented_lines) and not opens_document:
         return Source(lambda: _line_rows(text.lines(), text.encoding), "line", text.notes, is_json=True)
-    rows = [(number, _cells(item)) for number, item in enumerate(_items(_document(text)), 1)]
-    return Source(lambda: iter(rows), "item", text.notes, is_json=True)
+    key, items = _items(_document(text), columns)
+    rows = [(number, _cells(item)) for number, item in enumerate(items, 1)]
+    notes = (f'took the list "{key}" as the reviews.',) if key else ()
+    return Source(lambda: iter(rows), "item", text.notes + notes, is_json=True)
 
 
 def _line_rows(text_lines: Iterable[str], encoding: str) -> Iterator[Row]:
@@ -57,21 +59,25 @@ def _document(text: TextFile) -> Any:
     return parse_json(bytes(data))
 
 
-def _items(document: Any) -> list[Any]:
-    """The reviews in a list, in an API's reply such as {"data": {"reviews": [...]}}, or in a data frame."""
+def _items(document: Any, columns: Columns) -> tuple[str, list[Any]]:
+    """The reviews in a list, a data frame or a reply such as {"data": {"reviews": [...]}}, and their key."""
     if type(document) is list:
-        return [{"text": item} for item in document] if all(type(i) is str for i in document) else document
+        return "", [{"text": item} for item in document] if set(map(type, document)) == {str} else document
     if type(document) is not dict or type(document.get("text")) is str:
-        return [document]
-    columns = list(document.values())
-    if columns and all(type(c) is dict and c and all(map(str.isdecimal, c)) for c in columns):
-        return [{name: column.get(row) for name, column in document.items()} for row in columns[0]]
+        return "", [document]
+    frame = list(document.values())
+    if frame and all(type(column) is dict and column and all(map(str.isdecimal, column)) for column in frame):
+        return "", [{name: column.get(row) for name, column in document.items()} for row in frame[0]]
     lists = {
         name: value
         for name, value in flattened(document).items()
-        if type(value) is list and value and type(value[0]) is dict
+        if type(value) is list and any(_has_text(item, columns) for item in value[:100])
     }
     likely = [name for name in lists if name.lower().endswith("reviews")] or list(lists)
     if len(likely) > 1:
         raise InputError(f"more than one list could hold the reviews: {listed(likely)}. Save one on its own.")
-    return lists[likely[0]] if likely else [document]
+    return (likely[0], lists[likely[0]]) if likely else ("", [document])
+
+
+def _has_text(item: Any, columns: Columns) -> bool:
+    return type(item) is dict and "text" in columns.candidates(flattened(item))

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 
 from reviewlens.errors import InputError
-from reviewlens.files.columns import Columns
+from reviewlens.files.columns import Columns, plain
 from reviewlens.files.formats.source import Cells, Row
 
 HEADER_ROWS = 30
+
+_TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "average", "합계", "총계", "평균"})
 
 RawRow = tuple[int, list[str] | InputError]
 
@@ -33,11 +35,10 @@ def find_header(top: Sequence[RawRow], columns: Columns, given: str | None) -> H
     for above, (number, cells) in enumerate(rows):
         names = [cell.strip() for cell in cells]
         found = columns.candidates(names)
-        fit = ("text" in found, len(found), sum(map(bool, names)) > 1)  # A title, too, can be "Reviews".
+        is_wide = sum(map(bool, names)) > 1  # A title, too, can be "Reviews".
+        fit = ("text" in found, len(found), is_wide, len(names) > 1)
         if fit > best.fit:
-            notes = (
-                (f"the header is in row {number}; the {above} above it hold no reviews.",) if above else ()
-            )
+            notes = (f"passed over what stands above the header, in row {number}.",) if above else ()
             best = Header(names, number, fit, notes)
     return best
 
@@ -62,15 +63,23 @@ def table_rows(raw: Iterable[RawRow], header: Header, columns: Columns) -> Itera
 def _named(
     cells: list[str], names: list[str], text_at: int, following: list[str] | InputError
 ) -> Cells | InputError | None:
-    if len(names) > 1 and (not any(map(str.strip, cells)) or cells == names):
+    is_blank = len(cells) <= text_at or not cells[text_at].strip()
+    if len(names) > 1 and (cells == names or (is_blank and _is_ruling(cells))):
         return None
     if len(cells) != len(names):
         # Writers leave out empty cells at the end of a row. A line break with no quotes also cuts one short.
         rest = len(following) if isinstance(following, list) else 0
         is_cut = len(cells) == text_at + 1 and rest > 0 and len(cells) + rest == len(names) + 1
-        if is_cut or len(cells) <= text_at or any(map(str.strip, cells[len(names) :])):
+        is_stray = len(cells) <= text_at or (len(cells) == 1 and len(names) > 2)
+        if is_cut or is_stray or any(map(str.strip, cells[len(names) :])):
             return InputError(
                 f"The header has {len(names)} columns, but this row has {len(cells)}. "
                 "A cell that holds the separator or a line break needs quotes."
             )
     return dict(zip(names, cells, strict=False))
+
+
+def _is_ruling(cells: list[str]) -> bool:
+    """Whether a row with no text is part of the table's layout: empty, dashes, or a total."""
+    first = next(filter(None, map(plain, cells)), "")
+    return not first or first in _TOTALS

@@ -12,7 +12,7 @@ from reviewlens.errors import InputError
 MAX_LINE_CHARACTERS = 2**28  # A JSON list is often one line.
 
 # What English and Korean are saved in. With fewer to choose from, a short file is not misread.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp949", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp949", "cp1252")
 _SAMPLE_BYTES = 2**17
 
 
@@ -67,9 +67,11 @@ def _decoded(file: IO[bytes], encoding: str) -> IO[str]:
 def _detect(path: Path) -> str:
     import chardet
 
+    sample = bytearray()  # ASCII lines say nothing, and the first other one may be far down.
     with open_bytes(path) as file:
-        blocks = iter(lambda: file.read(_SAMPLE_BYTES) + file.readline(1024), b"")
-        sample = next((block for block in blocks if not block.isascii()), b"")
+        while len(sample) < _SAMPLE_BYTES and (line := file.readline(_SAMPLE_BYTES)):
+            if not line.isascii():
+                sample += line
     encoding = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
     if encoding is None:
         raise InputError("it is not CSV, JSON, a workbook or Parquet. If it is text, pass --encoding.")

@@ -1,6 +1,6 @@
 """Excel and OpenDocument workbooks. A sheet is read whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from io import BytesIO
 from itertools import islice
@@ -58,7 +58,8 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, "CalamineSheet"]:
 
 
 def _raw_rows(sheet: "CalamineSheet") -> Iterator[RawRow]:
-    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, cells in enumerate(rows, 1):
         yield number, [cell if type(cell) is str else _shown(cell) for cell in cells]
 
 
