@@ -26,7 +26,7 @@ class Metrics:
         ours: dict[str, Any] = {"namespace": "reviewlens", "registry": self.registry}
         self._reviews = Counter("reviews", "Results published.", ["status", "label"], **ours)
         self._evaluations = Counter("evaluations", "Model evaluations behind those results.", **ours)
-        self._cache_hits = Counter("cache_hits", "Explanations taken from the cache.", **ours)
+        self._cache_hits = Counter("cache_hits", "Evaluations answered from memory.", **ours)
         self._dead_letters = Counter("dead_letters", "Records that were not reviews.", ["reason"], **ours)
         self._records = Counter("records", "Input records committed.", ["stage"], **ours)
         self._retries = Counter("retries", "Times that a stage backed off from Kafka.", ["stage"], **ours)

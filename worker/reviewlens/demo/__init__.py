@@ -1,0 +1,1 @@
+"""The whole system on this machine, for one file of reviews."""
