@@ -20,7 +20,7 @@ SCRIPTS = (
 
 def render(content: Content) -> str:
     """Only the two scripts that are named by their hashes may run."""
-    from plotly.offline import get_plotlyjs
+    from plotly.offline import get_plotlyjs  # type: ignore[import-untyped, unused-ignore]
 
     library: str = get_plotlyjs()
     script = "\n".join(['"use strict";', *(_part(f"{name}.js") for name in SCRIPTS)])

@@ -5,14 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reviewlens.messages import Result
+from reviewlens.messages import KeywordKind, Result
 from reviewlens.report.store import Store, product_of
 from reviewlens.stats.mentions import Contribution
 
 QUOTES = 2
 CONTEXT_CHARACTERS = 70
 
-Key = tuple[str, str]  # A keyword and its kind.
+Key = tuple[str, KeywordKind]
 
 
 @dataclass(frozen=True)

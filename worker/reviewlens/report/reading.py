@@ -38,8 +38,8 @@ def _result(line: str, number: int) -> Result:
         raise InputError(
             f"line {number} is not a result: {error}. A report reads what `reviewlens explain FILE` prints."
         ) from None
-    columns = [result.words.end, result.words.value, *(each.value for each in result.labels or [])]
-    if any(len(column) != len(result.words.start) for column in columns):
+    words, others = result.words, (len(each.value) for each in result.labels or [])
+    if len({len(words.start), len(words.end), len(words.value), *others}) > 1:
         raise InputError(f"line {number} is not a result: the columns of its words differ in length.")
     if result.label is not None and (result.score is None or result.model is None):
         raise InputError(f"line {number} is not a result: it has a label, but no score or no model.")
