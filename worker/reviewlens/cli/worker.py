@@ -1,4 +1,4 @@
-"""reviewlens worker"""
+"""`reviewlens worker`"""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from reviewlens.stream.settings import WorkerSettings
 from reviewlens.stream.topics import TopicSettings
 
 
-@click.command()
+@click.command("worker")
 @options(
     kafka=KafkaSettings,
     topics=TopicSettings,

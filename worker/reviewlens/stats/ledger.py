@@ -46,7 +46,7 @@ class Ledger:
     """One thread at a time. Nothing reaches the disk for good until `checkpoint`."""
 
     def __init__(self, path: Path, origin: str, published_offset: int) -> None:
-        """Open the store, or start it afresh if it is damaged, of another log, or ahead of what is published."""
+        """The store starts afresh if it is damaged, of another log, or ahead of what is published."""
         self._path = path
         try:
             saved = self._open()
@@ -166,7 +166,7 @@ def _newest(slots: Slots) -> Mention:
 
 
 def _place(mention: Mention, slots: Slots) -> list[Mention]:
-    """Put a mention among those of its id, and return the losers. An equal version is a replay, and replaces."""
+    """Put a mention among those of its id, and return the losers. A replay of a version replaces it."""
     slot = _slot(mention)
     if not slots:
         slots[slot] = mention

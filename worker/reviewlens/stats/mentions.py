@@ -1,4 +1,4 @@
-"""What one version of a review adds to the totals. These are Structs, since several are made for each review."""
+"""What one version of a review adds to the totals. These are Structs, for their speed."""
 
 from typing import Literal
 
@@ -14,7 +14,7 @@ Version = tuple[int, int, int]
 
 
 class Contribution(Struct, gc=False):
-    """A keyword is [keyword, kind, label, weight in millionths, start, end]. With no label, nothing counts."""
+    """A keyword is [keyword, kind, label, weight in millionths, start, end]. No label, no count."""
 
     id: Id
     product_id: Id | None
@@ -51,5 +51,5 @@ def contribution_of(result: Result, window: str | None) -> Contribution:
 
 
 def identity(id: Id | None) -> str:
-    """The JSON that stands for an id in keys and in the store. 7 and "7" are one id, as they are one Kafka key."""
+    """The JSON that stands for an id in the store. 7 and "7" are one id, as they are one Kafka key."""
     return "null" if id is None else orjson.dumps(str(id)).decode()

@@ -1,7 +1,7 @@
 """The sums behind the totals, in SQLite.
 
-A whole batch goes in, and comes out, as one JSON value. Python takes the GIL back after every row that it binds
-or reads, and beside a busy explainer each of those waits for a thread switch.
+A whole batch goes in, and comes out, as one JSON value. Python takes the GIL back after every row that it
+binds or reads, and beside a busy explainer each of those waits for a thread switch.
 """
 
 import sqlite3

@@ -1,7 +1,7 @@
 """The Faust app, which runs the process: its signals, its graceful stop and its HTTP port.
 
-Faust's own streams and tables are not used. They acknowledge a batch that raised, and cannot put a batch's outputs
-and offsets in one transaction.
+Faust's own streams and tables are not used. They acknowledge a batch that raised, and cannot put a
+batch's outputs and offsets in one transaction.
 """
 
 import asyncio
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def run(worker: Worker) -> None:
-    """Run until a signal or the end of a backfill. What cannot be recovered is raised as a ReviewlensError."""
+    """Run until a signal or the end of a backfill. Any failure is raised as a ReviewlensError."""
     # The event loop gives up the GIL at each system call, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.001)
     gc.set_threshold(100_000)  # A batch is many small objects, and none is in a cycle.

@@ -1,4 +1,4 @@
-"""Tells a fault of the model or the device, which is never a review's doing, from a review that breaks our code."""
+"""Tells a fault of the model or the device from a review that breaks our code."""
 
 import logging
 import time
@@ -19,7 +19,7 @@ DATA_ERRORS = (ArithmeticError, AssertionError, LookupError, RecursionError, Typ
 def explain_all(
     explainer: Explainer, reviews: Sequence[Review], sources: Sequence[Source]
 ) -> Sequence[Result | Exception]:
-    """An exception stands for a review that fails each time, alone, while the models still work on other text."""
+    """An exception stands for a review that fails each time, alone, while other text still works."""
     for seconds in BACKOFF_SECONDS:
         try:
             return explainer.explain(reviews, sources)

@@ -73,8 +73,9 @@ class DeadLetterLimit:
     def error(self, letter: DeadLetter) -> TooManyDeadLetters:
         where = letter.source
         return TooManyDeadLetters(
-            f"More than {self._share:.0%} of recent records are not reviews, so the worker has stopped at offset "
-            f"{where.offset} in partition {where.partition} of {where.topic} ({letter.reason}: {letter.message}) "
+            f"More than {self._share:.0%} of recent records are not reviews, so the worker has stopped at "
+            f"offset {where.offset} in partition {where.partition} of {where.topic}. "
+            f"That one is {letter.reason}: {letter.message} "
             "See `reviewlens dead-letters count`, and check the topic and the field settings. "
             "To go on regardless, pass --max-dead-letter-share 1."
         )

@@ -1,7 +1,7 @@
 """Membership of a consumer group, and the fence between a partition's old owner and its new one.
 
 aiokafka commits a transaction's offsets without the group's generation, so Kafka cannot refuse a member that
-has been replaced. Instead each owner writes its transactional id beside the offsets, and the next one fences it.
+has been replaced. Instead each owner writes its transactional id beside the offsets, for the next to fence.
 """
 
 import asyncio

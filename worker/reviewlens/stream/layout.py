@@ -61,7 +61,7 @@ def agree_on_layout(
     ours = Layout(
         1, uuid.uuid4().hex, topics.input_topic, partitions, settings.period, settings.time_zone, plan
     )
-    while (layout := _read(kafka, topics.mentions)) is None:
+    while (layout := read_layout(kafka, topics.mentions)) is None:
         with (
             refusals(f"write to {topics.mentions}"),
             closing(KafkaProducer(**kafka.client_options())) as producer,
@@ -72,7 +72,8 @@ def agree_on_layout(
     return layout
 
 
-def _read(kafka: KafkaSettings, topic: str) -> Layout | None:
+def read_layout(kafka: KafkaSettings, topic: str) -> Layout | None:
+    """None if no worker has written to the mentions topic."""
     with scanning(kafka, topic, range(1)) as scan:
         first = next(scan(0), None)
     if first is None:
@@ -81,7 +82,8 @@ def _read(kafka: KafkaSettings, topic: str) -> Layout | None:
         return msgspec.json.decode(first.value or b"", type=Layout)
     except ValueError:
         raise ClusterError(
-            f"{topic} has lost its first records, or was not written by this version of reviewlens. {START_AFRESH}"
+            f"{topic} has lost its first records, or was not written by this version of reviewlens. "
+            + START_AFRESH
         ) from None
 
 

@@ -54,7 +54,7 @@ class Stage(Protocol):
 
 
 class StageLoop:
-    """`starts` are for partitions with no committed offset. With `limits`, nothing at or past them is read."""
+    """`starts` are for partitions with no committed offset. Nothing at or past `limits` is read."""
 
     def __init__(
         self,
@@ -86,8 +86,8 @@ class StageLoop:
                     await self._turn()
                 except errors.OffsetOutOfRangeError as error:
                     raise ClusterError(
-                        f"The group {self._group.name} stands at an offset that {self._group.topic} no longer has "
-                        f"({error}). To accept the loss, move it with kafka-consumer-groups --reset-offsets."
+                        f"The group {self._group.name} stands at an offset that its topic no longer has. "
+                        "To accept the loss, move it with kafka-consumer-groups --reset-offsets."
                     ) from error
                 except PERMANENT as error:
                     raise ClusterError(f"Kafka refuses the {self._name} stage: {describe(error)}") from error

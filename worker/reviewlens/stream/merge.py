@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
 
 class Merge:
-    """A stamp is twice the Kafka timestamp, plus one for a delete, and never below the partition's last stamp.
+    """A stamp is twice the Kafka timestamp, plus one for a delete, and never falls within a partition.
 
     So a partition keeps its own order, time decides between partitions, and a delete wins a tie.
     """

@@ -32,7 +32,7 @@ class Offload:
         return future
 
     async def run(self, work: Callable[[], T], expected_seconds: float = 0) -> T:
-        """The stage counts as live while the work is within its estimate, so a long review gets no pod killed."""
+        """The stage counts as live while the work is within its estimate, however long that is."""
         excused = time.monotonic() + PATIENCE * expected_seconds
         self._excused_until = max(self._excused_until, excused) if self.busy else excused
         future = asyncio.wrap_future(self.start(work))

@@ -45,8 +45,8 @@ def provision(admin: KafkaAdminClient, topics: TopicSettings, partitions: int) -
             raise ClusterError(f"Grant DESCRIBE_CONFIGS on {', '.join(hidden)}.")
         if (policy := configs[topics.mentions]["cleanup.policy"]["value"]) != "compact":
             raise ClusterError(
-                f"{topics.mentions} has cleanup.policy={policy}, so old reviews would drop out of the totals. "
-                "Set it to compact."
+                f"{topics.mentions} has cleanup.policy={policy}, so old reviews would drop out of the "
+                "totals. Set it to compact."
             )
         return {
             name: Shape(partition_count(admin, name) or 0, int(configs[name]["max.message.bytes"]["value"]))
@@ -57,7 +57,7 @@ def provision(admin: KafkaAdminClient, topics: TopicSettings, partitions: int) -
 def create_missing(
     admin: KafkaAdminClient, configs: Mapping[str, Mapping[str, str]], partitions: int
 ) -> None:
-    """Create each topic that does not exist, at the cluster's replication. -1 takes its partition count too."""
+    """Create each topic that does not exist, at the cluster's replication. -1 takes its partition count."""
     for name, config in configs.items():
         with refusals(f"create the topic {name}"):
             if partition_count(admin, name) is None:

@@ -1,7 +1,7 @@
 """Mentions in; totals out, every few seconds.
 
-A ledger is saved only after the transaction that covers it has committed, so it is never ahead of Kafka. When it
-is behind, it reads up to the committed offset in silence, since that much has been published.
+A ledger is saved only after the transaction that covers it has committed, so it is never ahead of Kafka.
+When it is behind, it reads up to the committed offset in silence, since that much has been published.
 """
 
 import logging
@@ -179,8 +179,8 @@ def _mentions(records: list[ConsumerRecord]) -> list[Mention]:
                 mentions.append(decode_mention(record.value))
             except ValueError:
                 raise ReviewlensError(
-                    f"Offset {record.offset} in partition {record.partition} of {record.topic} was not written "
-                    "by this version of reviewlens."
+                    f"Offset {record.offset} in partition {record.partition} of {record.topic} was not "
+                    "written by this version of reviewlens."
                 ) from None
     return mentions
 

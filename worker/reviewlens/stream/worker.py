@@ -6,19 +6,17 @@ import logging
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Protocol
-
-from kafka import KafkaAdminClient
 
 from reviewlens.explainer import Explainer
 from reviewlens.records import FieldSettings
 from reviewlens.settings import ExplainSettings
+from reviewlens.stream.backfill import Backfill
 from reviewlens.stream.connection import KafkaSettings
 from reviewlens.stream.context import Context
 from reviewlens.stream.dead_letters import REASONS
 from reviewlens.stream.explain_stage import ExplainStage
 from reviewlens.stream.health import Health
-from reviewlens.stream.layout import Plan, agree_on_layout
+from reviewlens.stream.layout import agree_on_layout
 from reviewlens.stream.loop import StageLoop
 from reviewlens.stream.metrics import Metrics
 from reviewlens.stream.offload import Offload
@@ -44,21 +42,9 @@ class Job:
     settings: WorkerSettings
 
 
-class Replay(Protocol):
-    """What makes a worker a backfill."""
-
-    max_rate: float | None
-    bounded: bool
-
-    def plan(self, admin: KafkaAdminClient, explainer: Explainer) -> Plan: ...
-
-    async def watch(self, context: Context) -> None:
-        """Return when the worker should stop."""
-
-
 class Worker:
-    def __init__(self, job: Job, replay: Replay | None = None) -> None:
-        self.job, self._replay = job, replay
+    def __init__(self, job: Job, backfill: Backfill | None = None) -> None:
+        self.job, self._backfill = job, backfill
         self.metrics, self.health = Metrics(), Health(STALL_SECONDS)
         self._threads = {
             stage: Offload(stage, self.health, job.settings.give_up_seconds) for stage in ("explain", "stats")
@@ -71,7 +57,12 @@ class Worker:
         return self._threads["explain"].busy
 
     async def run(self, folder: Path) -> None:
-        """Return once `stopping` is set and the work in hand is committed, or raise what cannot be recovered."""
+        """Return once `stopping` is set and the work in hand is committed. Raise what cannot be recovered."""
+        await self._run(folder)
+        if self._backfill:
+            self._backfill.require_complete()
+
+    async def _run(self, folder: Path) -> None:
         self.health.set_waiting("worker", "warming up")
         preparing = asyncio.wrap_future(self._threads["explain"].start(self._prepare))
         stop = asyncio.create_task(self.stopping.wait())
@@ -81,7 +72,7 @@ class Worker:
         context, explainer = preparing.result()
         loops = self._loops(context, explainer, folder)
         stages = [asyncio.create_task(loop.run()) for loop in loops]
-        watchers = [stop, *([asyncio.create_task(self._replay.watch(context))] if self._replay else [])]
+        watchers = [stop, *([asyncio.create_task(self._backfill.watch(context))] if self._backfill else [])]
         for name in self._threads:
             self.health.set_waiting(name, "joining the group")
         self.health.set_waiting("worker", None)
@@ -102,7 +93,7 @@ class Worker:
         with connect(kafka) as admin:
             explainer = Explainer(self.job.explain)
             explainer.warm_up()
-            plan = self._replay.plan(admin, explainer) if self._replay else None
+            plan = self._backfill.plan(admin, explainer) if self._backfill else None
             shapes = provision(admin, topics, settings.output_partitions)
             if partition_count(admin, topics.input_topic) is None:
                 log.warning("waiting for the input topic to be created", extra={"topic": topics.input_topic})
@@ -117,11 +108,11 @@ class Worker:
         return Context(kafka, topics, settings, layout, shapes, self.metrics, self.health), explainer
 
     def _loops(self, context: Context, explainer: Explainer, folder: Path) -> list[StageLoop]:
-        plan, replay, topics = context.layout.backfill, self._replay, context.topics
-        rate = replay.max_rate if replay else None
+        plan, backfill, topics = context.layout.backfill, self._backfill, context.topics
+        rate = backfill.settings.max_rate if backfill else None
         explain = partial(ExplainStage, context, explainer, self.job.fields, self._threads["explain"], rate)
         stats = partial(StatsStage, context, folder, self._threads["stats"])
-        limits = plan.ends if plan and replay and replay.bounded else None
+        limits = plan.ends if plan and backfill and not backfill.settings.keep_going else None
         return [
             StageLoop(context, "explain", topics.input_topic, explain, plan.starts if plan else None, limits),
             StageLoop(context, "stats", topics.mentions, stats),

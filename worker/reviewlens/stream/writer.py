@@ -41,7 +41,7 @@ class Batch:
 
 
 class Writer:
-    """One batch commits in the background while the next is made. After any error, it is of no further use."""
+    """One batch commits in the background while the next is made. After an error, it is of no use."""
 
     def __init__(self, context: Context, stage: str, source_topic: str) -> None:
         self._context, self._stage, self._source_topic = context, stage, source_topic
