@@ -150,6 +150,7 @@ def test_first_korean_far_down_a_file_is_read(read, encoding):
         ),
         ('{"words": "a"}\n{"words": "b"}\n', 'no column "text"; its columns are words'),
         ("body,comment\na,b\n", "could be the text: body, comment. Pass --text-column"),
+        ("kind,words,stars\nreview,Good,5\nreview,Bad,1\n", "its columns are kind, words, stars"),
         ("text,text\na,b\n", "Rename one"),
         ("id,text\nr1,Good, cheap\n", "line 2: The header has 2 columns, but this row has 3"),
         (",text\n0,Good\n1,Good, cheap\n", "line 3: The header has 2 columns"),

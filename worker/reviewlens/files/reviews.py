@@ -79,6 +79,10 @@ class ReviewFile:
     def _judge_ids(self, repeats: RepeatCheck, counter: CounterCheck) -> None:
         """Pass over a column that is plainly no id. Never publish under one that is in doubt."""
         column = self._rows.found.get("id", "")
+        if self._publishing and self._rows.found and not column:
+            self._rows.note(
+                "ids are made from the whole file. Changed and sent again, all of it counts as new."
+            )
         ids, reviews = repeats.counts()
         shared = f"has {ids:,} values for {reviews:,} different reviews"
         if ids and (repeats.all_are_products or 2 * ids < reviews):

@@ -31,13 +31,16 @@ def find_header(top: Sequence[RawRow], columns: Columns, given: str | None) -> H
     if given:
         names = [name.strip() for name in given.split(",")]
         return Header(names, 0, (True, sum(len(cells) == len(names) for _, cells in rows)))
-    best = Header([], 0, (False,))
+    best, widest = Header([], 0, (False,)), 0
     for above, (number, cells) in enumerate(rows):
         names = [cell.strip() for cell in cells]
         found = columns.candidates(names)
-        is_wide = sum(map(bool, names)) > 1  # A title, too, can be "Reviews".
-        fit = ("text" in found, len(found), is_wide, len(names) > 1)
-        if fit > best.fit:
+        width = len(set(names) - {""})
+        # A cell of data can say "review", but a title is narrower than its table. A title can say it too.
+        is_data = widest >= width >= 3 > len(found)
+        widest = max(widest, width)
+        fit = ("text" in found, len(found), width > 1, len(names) > 1)
+        if fit > best.fit and not is_data:
             notes = (f"passed over what stands above the header, in row {number}.",) if above else ()
             best = Header(names, number, fit, notes)
     return best

@@ -50,7 +50,7 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, "CalamineSheet"]:
             sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     except CalamineError as error:
         raise InputError(
-            f"it cannot be read as a workbook ({error}). Unpack a zip archive, and remove any password."
+            f"it cannot be read as a workbook ({error}). Unpack it if it is a zip archive, or save it as CSV."
         ) from error
     if not (filled := {sheet.name: sheet for sheet in sheets if sheet.height}):
         raise InputError("it is empty.")
