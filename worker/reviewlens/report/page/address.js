@@ -17,7 +17,12 @@ function go(changes) {
 /** The fields that list a keyword's reviews, with those that give it `label` in sight. */
 function toKeyword({ keyword, kind }, label) {
   const labels = columnLabels(currentOverview());
-  return { review: null, keyword, kind, ...(labels.includes(label) ? {} : { [SIDES[labels.length - 1]]: label }) };
+  return {
+    review: null,
+    keyword,
+    kind,
+    ...(labels.includes(label) ? {} : { [SIDES[labels.length - 1]]: label }),
+  };
 }
 
 function currentOverview() {

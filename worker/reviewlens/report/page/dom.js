@@ -36,7 +36,10 @@ const items = (sentences) => sentences.map((sentence) => el("li", {}, sentence))
 const fact = (name, value) => el("div", {}, el("dt", {}, name), el("dd", {}, value));
 
 function mark(label, ...children) {
-  return coloured(label, el("mark", { class: label === "negative" ? label : null, title: label }, ...children));
+  return coloured(
+    label,
+    el("mark", { class: label === "negative" ? label : null, title: label }, ...children),
+  );
 }
 
 function table(headings, rows) {

@@ -33,12 +33,16 @@ function drawGraph(overview, shown) {
   const chords = links.map(({ a, b, reviews }) => {
     const [from, to] = [places.get(a), places.get(b)];
     const labels = new Set([a, b].filter(({ kind }) => kind === "opinion").map(mainLabel));
+    const bend = 0.5 - 0.22 * Math.hypot(from.x - to.x, from.y - to.y); // Neighbours keep near the rim.
     return {
       type: "path",
       layer: "below",
-      path: `M ${from.x},${from.y} Q ${(from.x + to.x) / 5},${(from.y + to.y) / 5} ${to.x},${to.y}`,
+      path: `M ${from.x},${from.y} Q ${(from.x + to.x) * bend},${(from.y + to.y) * bend} ${to.x},${to.y}`,
       opacity: 0.25 + (0.35 * reviews) / strongest,
-      line: { color: labels.size === 1 ? colourOf(...labels) : report.grey, width: 1 + (6 * reviews) / strongest },
+      line: {
+        color: labels.size === 1 ? colourOf(...labels) : report.grey,
+        width: 1 + (6 * reviews) / strongest,
+      },
     };
   });
   const points = [...places.values()];

@@ -8,17 +8,24 @@ function drawOverview() {
   const overview = currentOverview();
   const labels = columnLabels(overview);
   document.querySelector("#overview h1").replaceChildren(el("bdi", {}, overview.name));
-  const tiles = overview.labels.slice(0, MAX_TILES).map(([label, number]) => fact(chip(label), percent(number / overview.reviews)));
+  const tiles = overview.labels
+    .slice(0, MAX_TILES)
+    .map(([label, number]) => fact(chip(label), percent(number / overview.reviews)));
   byId("tiles").replaceChildren(fact("reviews", count(overview.reviews)), ...tiles);
   byId("summary").replaceChildren(...items(overview.summary));
   for (const column of document.querySelectorAll(".second")) column.hidden = labels.length < 2;
   labels.forEach((label, side) => {
     const offered = new Set([...overview.words.map(([each]) => each), ...labels]);
-    choices(byId(SIDES[side]), [...offered].map((each) => [each, each]), label);
+    choices(
+      byId(SIDES[side]),
+      [...offered].map((each) => [each, `${each} (${count(reviewsWith(overview, each))})`]),
+      label,
+    );
   });
   byId("weight").value = leastWeight();
   byId("weight-value").value = leastWeight().toFixed(2);
-  drawTimeline(overview, labels[0]);
+  if (overview.timeline) drawTimeline(overview.timeline, labels[0]);
+  else drawLabels(overview);
   drawKeywords(overview, labels, leastWeight());
   drawLists();
 }
@@ -49,12 +56,16 @@ function show() {
   } else {
     drawOverview();
     const sameProduct = product === drawn.product;
-    if ((keyword !== drawn.keyword || kind !== drawn.kind) && (sameProduct || keyword !== undefined)) toReviews();
+    if ((keyword !== drawn.keyword || kind !== drawn.kind) && (sameProduct || keyword !== undefined))
+      toReviews();
     drawn = { link: link({ review: null }), product, keyword, kind };
   }
 }
 
-const overviewChoices = report.overviews.map(({ name, reviews }, index) => [index, `${shorten(name, 50)} (${count(reviews)})`]);
+const overviewChoices = report.overviews.map(({ name, reviews }, index) => [
+  index,
+  `${shorten(name, 50)} (${count(reviews)})`,
+]);
 choices(byId("product"), overviewChoices, 0);
 byId("notes").replaceChildren(...items(report.notes));
 byId("weight").step = report.weight_step;
@@ -63,7 +74,10 @@ byId("product").addEventListener("change", ({ target }) => {
   go({ product: report.overviews[target.value].product, keyword: null, kind: null, left: null, right: null });
 });
 for (const side of SIDES) byId(side).addEventListener("change", ({ target }) => go({ [side]: target.value }));
-byId("weight").addEventListener("input", ({ target }) => (byId("weight-value").value = target.valueAsNumber.toFixed(2)));
+byId("weight").addEventListener(
+  "input",
+  ({ target }) => (byId("weight-value").value = target.valueAsNumber.toFixed(2)),
+);
 byId("weight").addEventListener("change", ({ target }) => location.replace(link({ weight: target.value })));
 byId("search").addEventListener("input", drawLists);
 byId("overview").addEventListener("click", ({ target }) => target.closest("a[aria-current]") && toReviews());

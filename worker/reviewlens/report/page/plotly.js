@@ -6,7 +6,10 @@ const NO_AXIS = { visible: false, fixedrange: true };
 
 /** Plotly reads tags and entities in every string, so users' text goes through this first. */
 function literal(text, length = 60) {
-  return shorten(text.normalize(), length).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return shorten(text.normalize(), length)
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;");
 }
 
 /** An axis with a row for each word. Rows are numbered, since a word may occur twice. */
@@ -33,7 +36,11 @@ function chart(figure, { description, traces, layout, asTable, onClick }) {
   clearChart(figure, el("div", { class: "scroll" }, plot));
   if (asTable) {
     const details = el("details", {}, el("summary", {}, "Show as a table"));
-    details.addEventListener("toggle", () => details.append(el("div", { class: "scroll" }, asTable())), { once: true });
+    details.addEventListener(
+      "toggle",
+      () => details.append(el("div", { class: "scroll short" }, asTable())),
+      { once: true },
+    );
     figure.append(details);
   }
   const shared = {
@@ -43,6 +50,11 @@ function chart(figure, { description, traces, layout, asTable, onClick }) {
     showlegend: false,
     dragmode: false,
   };
-  Plotly.newPlot(plot, traces, { ...shared, ...layout }, { displayModeBar: false, responsive: true, typesetMath: false });
+  Plotly.newPlot(
+    plot,
+    traces,
+    { ...shared, ...layout },
+    { displayModeBar: false, responsive: true, typesetMath: false },
+  );
   if (onClick) plot.on("plotly_click", ({ points }) => onClick(points[0].pointIndex));
 }

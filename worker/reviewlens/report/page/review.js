@@ -14,7 +14,9 @@ function drawReview(review) {
     Model: review.model,
     Method: review.method,
   });
-  byId("facts").replaceChildren(...facts.filter(([, value]) => value).map(([name, value]) => fact(name, value)));
+  byId("facts").replaceChildren(
+    ...facts.filter(([, value]) => value).map(([name, value]) => fact(name, value)),
+  );
   byId("text").lang = review.language;
   byId("text").replaceChildren(...markedText(review));
   const marked = new Set(review.highlights.map(({ label }) => label));
@@ -22,7 +24,11 @@ function drawReview(review) {
   byId("review-summary").replaceChildren(...items(review.summary));
 
   const explained = byId("explained");
-  choices(explained, review.explanations.map(({ label }, index) => [index, label]), 0);
+  choices(
+    explained,
+    review.explanations.map(({ label }, index) => [index, label]),
+    0,
+  );
   explained.hidden = review.explanations.length < 2;
   explained.onchange = () => drawValues(review.words, review.explanations[explained.value]);
   explained.onchange();
@@ -38,9 +44,10 @@ function drawValues(words, { values, below, above }) {
     .sort((a, b) => Math.abs(b.value) - Math.abs(a.value))
     .slice(0, MAX_BARS)
     .sort((a, b) => a.index - b.index);
-  const which = rows.length < words.length ? `The ${rows.length} strongest of ${count(words.length)} words` : "Each word";
+  const which =
+    rows.length < words.length ? `The ${rows.length} strongest of ${count(words.length)} words` : "Each word";
   byId("values-hint").textContent = `${which}, in reading order. Left is ${below}, and right is ${above}.`;
-  const reach = 1.3 * Math.max(...rows.map(({ value }) => Math.abs(value)), 0.01);
+  const reach = 1.45 * Math.max(...rows.map(({ value }) => Math.abs(value)), 0.01);
   chart(byId("values"), {
     description: "The value of each word",
     traces: [
@@ -63,7 +70,11 @@ function drawValues(words, { values, below, above }) {
       xaxis: { ...AXIS, range: [-reach, reach] },
       yaxis: wordAxis(rows.map(({ word }) => word)),
     },
-    asTable: () => table(["Word", "Value"], words.map((word, index) => [word, signed(values[index])])),
+    asTable: () =>
+      table(
+        ["Word", "Value"],
+        words.map((word, index) => [word, signed(values[index])]),
+      ),
   });
 }
 
@@ -92,7 +103,9 @@ function drawBubbles(keywords) {
         text: shown.map(({ keyword }) => literal(keyword, 14)),
         textposition: "bottom center",
         hoverinfo: "text",
-        hovertext: shown.map(({ keyword, label, weight }) => `${literal(keyword)}: ${literal(label)}, ${weight.toFixed(2)}`),
+        hovertext: shown.map(
+          ({ keyword, label, weight }) => `${literal(keyword)}: ${literal(label)}, ${weight.toFixed(2)}`,
+        ),
         marker: {
           size: shown.map(({ weight }) => 64 * Math.sqrt(weight)),
           color: shown.map(({ label }) => colourOf(label)),
