@@ -1,26 +1,29 @@
 """A child process that cannot outlive its parent."""
 
+import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-# However the parent ends, the system closes its end of the pipe, and the read returns. 9 is SIGKILL.
-WATCHDOG = "import os, sys\nif pid := sys.stdin.read(): os.kill(int(pid), 9)"
+# However the parent ends, the system closes its end of the pipe. The watchdog then kills its own group.
+WATCHDOG = "import os; os.read(0, 1); os.killpg(os.getpid(), 9)"
+
+
+def unwind_on_signals() -> None:
+    """Treat a termination or a closed terminal like Ctrl-C, so that temporary folders are removed."""
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
 
 
 class Child:
-    """Runs a command in a session of its own, so that Ctrl-C reaches only the parent, which stops it."""
+    """Runs a command in a watchdog's process group. Ctrl-C therefore reaches only the parent."""
 
     def __init__(self, command: Sequence[str], log: Path, env: Mapping[str, str] | None = None) -> None:
         self._log = log
-        self._watchdog = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-c", WATCHDOG],
-            stdin=subprocess.PIPE,
-            bufsize=0,
-            start_new_session=True,
-        )
-        assert self._watchdog.stdin
+        watchdog = [sys.executable, "-I", "-S", "-c", WATCHDOG]
+        self._watchdog = subprocess.Popen(watchdog, stdin=subprocess.PIPE, process_group=0)
         with log.open("wb") as output:
             self.process = subprocess.Popen(
                 command,
@@ -28,9 +31,8 @@ class Child:
                 stdout=output,
                 stderr=output,
                 env=env,
-                start_new_session=True,
+                process_group=self._watchdog.pid,
             )
-        self._watchdog.stdin.write(b"%d" % self.process.pid)
 
     def stop(self, grace_seconds: float = 0) -> None:
         """Ask it to stop, and kill it once the grace has run out or the wait is interrupted."""

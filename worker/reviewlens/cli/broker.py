@@ -1,6 +1,5 @@
 """`reviewlens broker`"""
 
-import signal
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from reviewlens.broker.child import unwind_on_signals
 from reviewlens.cli.options import options
 from reviewlens.settings import CacheSettings, require_range, setting
 
@@ -29,7 +29,7 @@ def command(settings: BrokerSettings) -> None:
     """Run a one-node Apache Kafka on this machine, for trying and testing."""
     from reviewlens.broker.node import Broker
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    unwind_on_signals()
     click.echo("Starting Kafka. The first start downloads about 45 MB.", err=True)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         folder = settings.data_dir or Path(stack.enter_context(TemporaryDirectory(prefix="reviewlens-")))

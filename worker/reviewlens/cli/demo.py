@@ -1,10 +1,10 @@
 """`reviewlens demo`"""
 
-import signal
 from pathlib import Path
 
 import click
 
+from reviewlens.broker.child import unwind_on_signals
 from reviewlens.cli.options import options
 from reviewlens.cli.reading import reading
 from reviewlens.files import FileSettings
@@ -25,7 +25,7 @@ def command(file: Path | None, settings: ExplainSettings, files: FileSettings) -
     """
     from reviewlens.demo.run import run_demo
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    unwind_on_signals()
     if file is None:
         click.echo("These reviews are model-written samples. Pass a file to see your own.", err=True)
         file, files = SAMPLE, FileSettings()
