@@ -1,9 +1,10 @@
 """A broker with a listener for each kind of security, and with ACLs."""
 
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
-import pytest
 import trustme
 from cryptography.hazmat.primitives import serialization
 from kafka.admin import (
@@ -41,16 +42,16 @@ class Secured:
         return self.settings("SASL", sasl_mechanism=mechanism, sasl_username=user, **settings)
 
     def grant(self, user, rules):
-        """Each rule is (resource type, name prefix, operation)."""
+        """Each rule is (resource type, name, pattern type, operation)."""
         acls = [
             ACL(
                 f"User:{user}",
                 "*",
                 ACLOperation[operation],
                 ACLPermissionType.ALLOW,
-                ResourcePattern(ResourceType[kind], prefix, ACLResourcePatternType.PREFIXED),
+                ResourcePattern(ResourceType[kind], name, ACLResourcePatternType[pattern]),
             )
-            for kind, prefix, operation in rules
+            for kind, name, pattern, operation in rules
         ]
         with connect(self.settings("PLAINTEXT")) as admin:
             assert not admin.create_acls(acls)["failed"]
@@ -78,7 +79,7 @@ def pkcs8(certificate, encryption):
 
 
 def security_properties(folder):
-    users = " ".join(f'user_{user}="{PASSWORD}"' for user in ("admin", "nobody", "reader", "least"))
+    users = " ".join(f'user_{user}="{PASSWORD}"' for user in ("admin", "nobody", "reader", "sender"))
     plain = f"org.apache.kafka.common.security.plain.PlainLoginModule required {users};"
     scram = "org.apache.kafka.common.security.scram.ScramLoginModule required;"
     return {
@@ -99,9 +100,8 @@ def security_properties(folder):
     }
 
 
-@pytest.fixture(scope="module")
-def secured(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("secured")
+@contextmanager
+def secured_cluster(folder):
     write_certificates(folder)
     broker = private_broker(folder / "kafka", security_properties(folder))
     addresses = {name: f"{HOST}:{free_port()}" for name in LISTENERS} | {"PLAINTEXT": broker.address}
@@ -116,10 +116,8 @@ def secured(tmp_path_factory):
     with broker:
         cluster = Secured(folder, addresses)
         with connect(cluster.settings("PLAINTEXT")) as admin:
-            for mechanism in SCRAM:
-                admin.alter_user_scram_credentials(
-                    [UserScramCredentialUpsertion("admin", mechanism, PASSWORD)]
-                )
+            for user, mechanism in product(("admin", "least"), SCRAM):
+                admin.alter_user_scram_credentials([UserScramCredentialUpsertion(user, mechanism, PASSWORD)])
             admin.create_topics(
                 ["open"], wait_for_metadata=True
             )  # The credentials come before it in the log.

@@ -1,22 +1,29 @@
+import os
+import re
 import socket
 import threading
 import uuid
-from dataclasses import replace
+from dataclasses import asdict, replace
 
+import orjson
 import pytest
 
 from reviewlens.broker.node import HOST, free_port
 from reviewlens.errors import SettingsError
 from reviewlens.stream.connection import ClusterError, KafkaSettings
 from reviewlens.stream.preflight import check_access, connect
-from tests.cluster.secured import KEY_PASSWORD, PASSWORD, SCRAM, secured  # noqa: F401
+from tests.cluster.processes import eventually, run, running_worker
+from tests.cluster.records import committed
+from tests.cluster.secured import KEY_PASSWORD, PASSWORD, SCRAM, secured_cluster
+from tests.data import ROOT
 
-pytestmark = pytest.mark.usefixtures("secured")
+SECURITY_PAGE = ROOT / "docs/security.md"
 
 
-@pytest.fixture
-def cluster(request):
-    return request.getfixturevalue("secured")
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with secured_cluster(tmp_path_factory.mktemp("secured")) as running:
+        yield running
 
 
 def topics(settings):
@@ -136,7 +143,12 @@ def test_every_missing_permission_is_listed_at_once(cluster):
 
 def test_reader_passes_to_read_and_fails_to_write(cluster):
     cluster.grant(
-        "reader", [("TOPIC", "open", "READ"), ("GROUP", "g", "READ"), ("TRANSACTIONAL_ID", "t", "WRITE")]
+        "reader",
+        [
+            ("TOPIC", "open", "LITERAL", "READ"),
+            ("GROUP", "g", "LITERAL", "READ"),
+            ("TRANSACTIONAL_ID", "t", "LITERAL", "WRITE"),
+        ],
     )
     with connect(cluster.login("reader")) as admin:
         check_access(admin, read=["open"], groups=["g"], transactional_ids=["t"])
@@ -150,3 +162,66 @@ def test_missing_topic_is_named_and_not_created(cluster):
         with pytest.raises(ClusterError, match=f"{name} does not exist"):
             check_access(admin, read=[name])
         assert name not in admin.list_topics()
+
+
+def flags(settings):
+    given = {
+        name: value for name, value in asdict(settings).items() if value and not name.endswith("password")
+    }
+    return [f"--{name.replace('_', '-')}={value}" for name, value in given.items()]
+
+
+def explain_one_review(cluster, folder, topic, worker_flags, send_flags, env):
+    """Returns the worker's log."""
+    env = os.environ | env
+    review = '{"id": "r1", "text": "포장이 엉망이에요"}'
+    sent = run("send", "-", "--input-topic", topic, *send_flags, input=review, env=env)
+    assert sent.returncode == 0, sent.stderr
+    with running_worker(
+        folder, "--input-topic", topic, "--log-level=debug", *worker_flags, env=env
+    ) as worker:
+        eventually(lambda: committed(cluster.addresses["PLAINTEXT"], f"{topic}.keywords"))
+        worker.stop(grace_seconds=120)
+        assert worker.process.returncode == 0
+    (result,) = committed(cluster.addresses["PLAINTEXT"], f"{topic}.highlights")
+    assert orjson.loads(result.value)["status"] == "ok"
+    assert all(orjson.loads(line)["message"] for line in worker.output().splitlines())
+    assert "엉망" not in worker.output()
+    return worker.output()
+
+
+def documented_permissions(command):
+    row = rf"^\| `{command}` \| ([a-z ]+) \| `(\S+?)(\*?)` \| ([A-Z_, ]+) \|"
+    return [
+        (kind.upper().replace(" ", "_"), name, "PREFIXED" if star else "LITERAL", operation)
+        for kind, name, star, operations in re.findall(row, SECURITY_PAGE.read_text("utf-8"), re.M)
+        for operation in operations.split(", ")
+    ]
+
+
+def test_worker_runs_over_sasl_and_tls_with_only_the_documented_permissions(cluster, tmp_path):
+    cluster.grant("least", documented_permissions("worker"))
+    cluster.grant("sender", documented_permissions("send"))
+    (tmp_path / "password").write_text(f"{PASSWORD}\n")
+    password = {"sasl_password": None, "sasl_password_file": tmp_path / "password"}
+    worker, sender = cluster.login("least", "SCRAM-SHA-512", **password), cluster.login("sender", **password)
+    assert PASSWORD not in explain_one_review(cluster, tmp_path, "reviews", flags(worker), flags(sender), {})
+    for command in (["dead-letters", "count"], ["report", "--output", tmp_path / "report.html"]):
+        outcome = run(*command, *flags(worker))
+        assert outcome.returncode == 0, outcome.stderr
+
+
+def test_worker_runs_over_mutual_tls(cluster, tmp_path):
+    given, env = flags(mutual(cluster)), {"REVIEWLENS_SSL_KEY_PASSWORD": KEY_PASSWORD}
+    assert KEY_PASSWORD not in explain_one_review(cluster, tmp_path, "mutual", given, given, env)
+
+
+@pytest.mark.parametrize(
+    "command", [["worker", "--http-port=0"], ["backfill", "--output-prefix=new"], ["dead-letters", "count"]]
+)
+def test_each_command_exits_on_a_wrong_password_without_showing_it(cluster, command, tmp_path):
+    env = os.environ | {"REVIEWLENS_SASL_PASSWORD": "hunter2", "REVIEWLENS_STATE_DIR": str(tmp_path)}
+    outcome = run(*command, *flags(cluster.login(mechanism="SCRAM-SHA-256")), env=env)
+    assert outcome.returncode == 1
+    assert "refused the password of admin" in outcome.stderr.splitlines()[-1]
+    assert "hunter2" not in outcome.stderr
