@@ -5,7 +5,7 @@ Both sides load their dictionary first, and then read each passage once, with co
 """
 
 import subprocess
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import orjson
 
@@ -42,7 +42,7 @@ def ours(texts):
 
 def sentences_of(document):
     cuts = [0, *(document.starts[word] for word in accumulate(document.sentence_lengths[:-1])), None]
-    return [document.text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [document.text[start:end] for start, end in pairwise(cuts)]
 
 
 def boundaries(passages):

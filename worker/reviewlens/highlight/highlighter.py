@@ -1,15 +1,28 @@
 """The highlights and keywords of one review."""
 
+import re
+from bisect import bisect_left
+from itertools import accumulate, pairwise
 from pathlib import Path
 
-from reviewlens.messages import NEGATIVE, POSITIVE, Highlight, Keyword, Sentence
+from reviewlens.highlight.english import ENGLISH
+from reviewlens.highlight.keywords import find_keywords
+from reviewlens.highlight.korean import KOREAN
+from reviewlens.highlight.phrases import Evidence, Phrase, find_phrases
+from reviewlens.highlight.word_lists import read_word_lists
+from reviewlens.messages import Highlight, Keyword, Sentence
 from reviewlens.models.bundle import Thresholds
 from reviewlens.text.document import Document
 
+SCORE_DECIMALS = 6
+_TWO_UTF16_UNITS = re.compile("[\U00010000-\U0010ffff]")
+
 
 class Highlighter:
+    """Colours the phrases that a model's word values point to, and names their keywords."""
+
     def __init__(self, block_list: Path | None = None, synonyms: Path | None = None) -> None:
-        pass
+        self._lists = read_word_lists(block_list, synonyms) if block_list or synonyms else None
 
     def mark(
         self,
@@ -20,13 +33,31 @@ class Highlighter:
         thresholds: Thresholds,
         classes: list[str] | None,
     ) -> tuple[list[Highlight], list[Keyword]]:
-        highlights, keywords, text = [], {}, document.text
-        top = max(map(abs, values), default=0)
-        for index, (word, value) in enumerate(zip(document.words, values, strict=True)):
-            if word.opinion and (value if classes else abs(value)) > thresholds.highlight:
-                start, end = document.starts[index], document.ends[index]
-                label = classes[index] if classes else POSITIVE if value > 0 else NEGATIVE
-                utf16 = (len(text[:at].encode("utf-16-le", "surrogatepass")) // 2 for at in (start, end))
-                highlights.append(Highlight(start, end, *utf16, text[start:end], label, value))
-                keywords[word.opinion] = Keyword(word.opinion, "opinion", label, abs(value) / top, start, end)
-        return highlights, list(keywords.values())
+        """Without `classes`, a value above zero is positive. With them, it supports its word's class."""
+        grammar = KOREAN if document.language == "ko" else ENGLISH
+        evidence = Evidence(values, smoothed, _sentence_scores(document, values, sentences), classes)
+        phrases = find_phrases(document, evidence, thresholds.highlight, grammar)
+        if not phrases:
+            return [], []
+        return _highlights(document, values, phrases), find_keywords(document, phrases, grammar, self._lists)
+
+
+def _sentence_scores(document: Document, values: list[float], explained: list[Sentence]) -> list[float]:
+    """Each sentence's own score, or the sum of its values if it was not explained on its own."""
+    if len(explained) == len(document.sentence_lengths):
+        return [sentence.score for sentence in explained]
+    return [sum(values[start:end]) for start, end in pairwise([0, *accumulate(document.sentence_lengths)])]
+
+
+def _highlights(document: Document, values: list[float], phrases: list[Phrase]) -> list[Highlight]:
+    text, highlights = document.text, []
+    wide = [match.start() for match in _TWO_UTF16_UNITS.finditer(text)]
+    for phrase in phrases:
+        first, last = phrase.units[0].start, phrase.units[-1].end
+        start, end = document.starts[first], document.ends[last - 1]
+        utf16 = start + bisect_left(wide, start), end + bisect_left(wide, end)
+        score = round(
+            sum([sum(values[unit.start : unit.end]) for unit in phrase.units if unit.strong]), SCORE_DECIMALS
+        )
+        highlights.append(Highlight(start, end, *utf16, text[start:end], phrase.label, score))
+    return highlights

@@ -1,6 +1,5 @@
 """A text cut into sentences, clauses and words."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
@@ -15,6 +14,7 @@ Role = Literal[
     "negation",  # not, 안
     "light",  # A verb that takes its meaning from a noun: (효과) 없어요, (마음에) 들어요.
     "auxiliary",  # Completes the word before it: (gave) up, (좋지) 않아요.
+    "link",  # Leads up to a description: is, were, and.
     "conjunction",  # Opens a clause: but, 근데.
     "emoticon",  # ㅠㅠ
     "function",  # the, 그, 3개
@@ -36,8 +36,7 @@ class Word(msgspec.Struct, frozen=True, eq=False, gc=False):
     negation: str  # The negative that it is or holds, in its usual form ("not", "못"), or "".
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(msgspec.Struct, frozen=True):
     """A text and its words. Offsets are code points into `text`."""
 
     text: str

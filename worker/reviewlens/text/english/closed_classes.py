@@ -21,7 +21,7 @@ PREPOSITIONS = _words(
     till toward towards under until upon via with within"""
 )
 _OTHERS = _words(
-    """and or if that which what when where why how whom whose me him us them mine yours ours theirs myself
+    """if that which what when where why how whom whose me him us them mine yours ours theirs myself
     yourself himself herself itself ourselves themselves there here then now also just even still only ever
     again already always often sometimes usually once twice soon later ago today yesterday tomorrow
     have has had having 've done doing get gets got gotten getting all both either other others such same own
@@ -29,7 +29,8 @@ _OTHERS = _words(
     least much lot lots something anything everything someone anyone everyone somebody anybody everybody
     anywhere everywhere somewhere else etc oh ah um yes yeah maybe perhaps probably actually basically
     anyway instead therefore thus whether whatever whenever let let's what's here's he'd she'd we'd they'd
-    you'd we'll they'll cannot going gonna next overall almost"""
+    you'd we'll they'll cannot going gonna next overall almost thats whoever otherwise ie past due last previous
+    whole entire main certain particular various able sure likely together finally initially eventually"""
 )
 _NEGATIONS = _words(
     """not no never n't nt cannot without hardly barely scarcely neither nor nothing none nobody zero
@@ -39,13 +40,14 @@ _DEGREES = _words(
     """very really so too quite pretty extremely incredibly absolutely totally completely utterly highly
     super rather fairly somewhat slightly truly especially particularly entirely overly way kinda bit
     definitely simply seriously terribly awfully exceptionally remarkably surprisingly amazingly
-    ridiculously insanely unbelievably thoroughly relatively more most less least much far"""
+    ridiculously insanely unbelievably thoroughly relatively more most less least much far little"""
 )
 _CONJUNCTIONS = _words("but however although though whereas while yet because except unless despite")
 _PARTICLES = _words("up down out off over away back apart enough")
 
 _CLASSES: list[tuple[frozenset[str], Role]] = [
-    (DETERMINERS | SUBJECTS | MODALS | COPULAS | PREPOSITIONS | _OTHERS, "function"),
+    (DETERMINERS | SUBJECTS | MODALS | PREPOSITIONS | _OTHERS, "function"),
+    (COPULAS | {"and", "or"}, "link"),
     (_PARTICLES, "auxiliary"),
     (_CONJUNCTIONS, "conjunction"),
     (_DEGREES, "degree"),

@@ -20,13 +20,21 @@ Readings = dict[Role, str]  # Each part of speech that a spelling can be, with i
 _OPEN_CLASSES: dict[str, Role] = {"ADJ": "quality", "NOUN": "noun", "VERB": "action", "ADV": "manner"}
 _LOOKS_LIKE_QUALITY = re.compile(r".{2,}(?:[^ae]y|ous|ful+|less|[ai]ble|ish|ed|ive|est|ic|ing)$|.*-")
 _NOT_A_WORD = re.compile(r"[\d']|.$|.*[./]")  # Numbers, single letters and addresses.
+_LEAD_TO_OPINIONS = ("link", "degree", "negation", "conjunction")
 _OWN_KEYWORDS = {"best", "better", "worse", "worst"}
+_CORRECTED: dict[str, list[Role]] = {
+    "like": ["function", "action"],
+    "worth": ["quality"],
+    "well": ["manner"],
+    **{noun: ["noun"] for noun in ("side", "part", "cream", "material", "plastic", "video", "front", "nuts")},
+}
 _NEGATIONS = {"no": "no", "without": "no", "zero": "no", "never": "never"}
 
 
 def read_words(forms: list[str], breaks: list[int]) -> list[Word]:
     """The Word for each spelling of a text, given what follows each."""
     lowered = [form.lower().replace("’", "'").replace("`", "'") for form in forms]
+    names_stand_out = 3 * sum(map(str.istitle, forms)) < len(forms)  # Not In Title Case.
     words: list[Word] = []
     before: Word | None = None
     for form, lower, after, follows in zip(forms, lowered, [*lowered[1:], ""], breaks, strict=False):
@@ -34,6 +42,8 @@ def read_words(forms: list[str], breaks: list[int]) -> list[Word]:
         role = next(iter(readings))
         if len(readings) > 1:
             role = _choose(lower, readings, before, "" if follows else after)
+        if names_stand_out and before and before.role not in _LEAD_TO_OPINIONS and form.istitle():
+            role = "noun" if role in ("quality", "action", "manner") else role
         words.append(_word(form, lower, role))
         if follows:
             before = None
@@ -65,15 +75,15 @@ def _choose(lower: str, readings: Readings, before: Word | None, after: str) -> 
         readings.get("action", lower) != lower and following.keys() & {"quality", "manner"}
     ):
         order = ["action", "quality", "noun"]  # "Love it", "works great"
-    elif previous_role == "noun" and lower.endswith(("ed", "ing")):
+    elif previous_role in ("noun", "link") and lower.endswith(("ed", "ing")):
         order = ["action", "quality", "noun"]
     return next((role for role in order if role in readings), next(iter(readings)))
 
 
 @lru_cache(maxsize=1 << 16)
 def _readings(lower: str) -> Readings:
-    if lower == "like":
-        return {"function": lower, "action": lower}
+    if lower in _CORRECTED:
+        return dict.fromkeys(_CORRECTED[lower], lower)
     if lower.endswith("n't"):
         return {"negation": lower}
     if lower in ROLES:
@@ -94,7 +104,7 @@ def _guess(unknown: str) -> Role:
 
 @lru_cache(maxsize=1 << 16)
 def _word(form: str, lower: str, role: Role) -> Word:
-    lemma = lower if lower in _OWN_KEYWORDS else _readings(lower)[role]
+    lemma = lower if lower in _OWN_KEYWORDS else _readings(lower).get(role, lower)
     if role not in _OPEN_CLASSES.values() or (role == "noun" and lemma in VAGUE_NOUNS):
         lemma = ""
     negation = _NEGATIONS.get(lower, "not") if role == "negation" else ""

@@ -2,12 +2,13 @@
 
 N noun         L Latin word    9 number       B pronoun, counter or other bound word
 P prefix       R root          S suffix       H the 하, 되 or 스럽 that makes a predicate
-A adjective    V verb          W light verb   C copula      X auxiliary     K 않, 못하, 말, 아니
+A adjective    V verb          W light verb   E 있, 없 and other light adjectives
+C copula       X auxiliary     K 않, 못하, 말, 아니
 D adverb       I intensifier   G 안, 못       O conjunction      U unknown, or an exclamation
 t particle of a subject, topic or object      j other particle   p tense or honorific
-F polite final ending          f plain final ending, or the nominalising ㅁ
+F polite final ending          f plain final ending, or the nominalising ㅁ       d a bare 다
 c ending of a clause           e ending that leads into the next word
-w ㅋㅋ, ㅠㅠ     . full stop     : ellipsis     , comma or bracket     - hyphen     ~ emoji     * other mark
+w ㅋㅋ, ㅠㅠ     . full stop     : ellipsis     , comma or (     - hyphen     ~ emoji     * other mark
 """
 
 import re
@@ -18,30 +19,51 @@ from typing import NamedTuple
 # Particles, endings, suffixes, marks and unknowns. Prefixes stay: without 불, 불만족 would read as 만족.
 _STOP_TAG = re.compile(r"J|E|XS|VCP|S[FECYS]|UN|NA")
 
-_KIND_OF_TAG = {
-    tag: entry[0]
-    for entry in "N:NNG,NNP,SH L:SL 9:SN B:NNB,NNBC,NP,NR,MM P:XPN R:XR S:XSN H:XSA,XSV A:VA V:VV C:VCP X:VX "
-    "K:VCN D:MAG O:MAJ t:JKS,JKC,JKO,JX j:JKB,JKG,JKV,JKQ,JC p:EP f:EF,ETN c:EC e:ETM".split()
-    for tag in entry[2:].split(",")
+_TAGS_OF_KIND = {
+    "N": "NNG NNP SH",
+    "L": "SL",
+    "9": "SN",
+    "B": "NNB NNBC NP NR MM",
+    "P": "XPN",
+    "R": "XR",
+    "S": "XSN",
+    "H": "XSA XSV",
+    "A": "VA",
+    "V": "VV",
+    "C": "VCP",
+    "X": "VX",
+    "K": "VCN",
+    "D": "MAG",
+    "O": "MAJ",
+    "t": "JKS JKC JKO JX",
+    "j": "JKB JKG JKV JKQ JC",
+    "p": "EP",
+    "f": "EF ETN",
+    "c": "EC",
+    "e": "ETM",
 }
+_KIND_OF_TAG = {tag: kind for kind, tags in _TAGS_OF_KIND.items() for tag in tags.split()}
 _KIND_OF_TOKEN = {
     f"{stem}/{tag}": kind
     for kind, tags, stems in [
         ("G", "MAG", "안 못"),
         ("K", "VX VV VA", "않 못하"),
         ("K", "VX", "말"),
-        ("W", "VV VA", "없 있 들 듣 나 되 안되 가 오 나오 생기 걸리 받 보 주 먹 쓰 사 맞 많 적"),
-        ("W", "VX", "없"),
-        ("W", "MAG", "없이"),
+        ("W", "VV", "들 듣 나 되 안되 가 오 나오 생기 걸리 받 보 주 먹 쓰 사"),
+        ("E", "VV VA", "없 있 맞 많 적"),
+        ("E", "VX", "없"),
+        ("E", "MAG", "없이"),
         ("X", "VA VV", "같 하 싶 보이 그렇 그러 드리"),
         ("O", "MAG", "다만 단 대신 그래도"),
         ("I", "MAG NNG IC", "너무 넘 너무너무 넘넘 너무나 너무나도 정말 정말로 진짜 완전 완전히 매우 아주"),
         ("I", "MAG NNG", "엄청 되게 참 꽤 무척 조금 좀 쫌 약간 살짝 많이 전혀 절대 제일 젤 가장 훨씬"),
         ("I", "MAG NNG", "상당히 굉장히 더 덜 잘 딱 다소 적극 그다지 겁나 심히 영 제대로 다시는 다신"),
-        ("B", "MAG", "그냥 걍 다 또 이제 아직 일단 역시 바로 그대로 계속 왜 좀더 같이 다시 거의 항상 늘"),
+        ("B", "MAG", "그냥 걍 또 이제 아직 일단 역시 바로 그대로 계속 왜 좀더 같이 다시 거의 항상 늘"),
         ("e", "EC", "지 게 아 어 ㅓ ㅏ 여 아야 어야 ㅓ야 야 도록 러 으러 려 려고 으려고 ㄹ려고 을려고 고자"),
         ("e", "EC", "질 진 지도 지는 긴 기도 다고 라고 ᆫ다고 ㄴ다고 냐고 으라고"),
         ("e", "ETN", "기"),
+        ("d", "EC EF MAG", "다"),
+        ("f", "NNB", "듯"),
         ("c", "EF", "아 어 ㅓ ㅏ 는데 은데 ᆫ데 ㄴ데 던데 지만 고 니까 으니까"),
         ("j", "JX", "까지 부터 마다 밖에"),
     ]
@@ -50,10 +72,12 @@ _KIND_OF_TOKEN = {
 }
 # Without punctuation, MeCab often tags a sentence's ending as a connective, a particle or an unknown word.
 _POLITE_ENDING = re.compile(r"(?:[요죠용욤염]|니[다당]|[어아네세ㅓㅏ]여)/(?:E[CF]|JX|MM|UNKNOWN)$")
-_PLAIN_ENDING = re.compile(r"(?:(?<!려)다|[당네냐삼음냠ㅁ\u1106\u11b7]|[다라]니|구나|더라|랄까|[던는]가)/EC$")
+_PLAIN_ENDING = re.compile(
+    r"(?:(?<![려어아ㅓㅏ])다|[당네냐삼음냠ㅁ\u1106\u11b7]|[다라]니|구나|더라|랄까|[던는]가)/EC$"
+)
 _EMOTICON = re.compile(r"[ㄱ-ㆎ]+")
 _MARK = re.compile(
-    r"(.*(?:\.\.|…))|(.*[.!?。])|(.*[~^;☀-➿⭐\U0001f000-\U0001faff])|(.*[,:()\[\]])|([-/+&_'·]$)|()"
+    r"(.*(?:\.\.|…))|(.*[.!?。])|(.*[~^;☀-➿⭐\U0001f000-\U0001faff])|(.*[,:(\[])|([-/+&_'·]$)|()"
 )
 
 _local = threading.local()  # A tagger serves one thread.

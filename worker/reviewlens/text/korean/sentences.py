@@ -9,7 +9,8 @@ from reviewlens.text.korean.morphemes import parse
 from reviewlens.text.korean.words import read_run
 from reviewlens.text.visible import outline
 
-_RUN = re.compile(r"\S{1,100}")  # MeCab takes quadratic time on an unbroken run.
+# MeCab takes quadratic time on an unbroken run, and cannot read the word that comes straight after ㅠㅠ.
+_RUN = re.compile(r"(?=\S)[^\sㄱ-ㅣ]{0,100}+(?:[ㄱ-ㅣ][^\s가-힣]{0,30})?")
 _QUOTATION = re.compile(
     r"""("[^"\n]{1,200}"|'[^'\n]{1,200}'|[“‘「『(\[][^“”‘’「」『』()\[\]\n]{1,200}[”’」』)\]]|[?!](?= ?라))"""
     r"""( ?(?:이?라[고는며면]|하[고는며면더]|[했한할싶])|[가-힣])?"""

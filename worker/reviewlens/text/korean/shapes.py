@@ -7,23 +7,24 @@ from typing import NamedTuple
 from reviewlens.text.document import CLAUSE_END, NOTHING, SENTENCE_END, Role
 
 _MARKS = "-.:,~*"
-_WORD = rf"[{_MARKS}]*((?:[^{_MARKS}](?:(?<=[9L])-(?=[9L])|(?<=9)[.,](?=9))?)+?)(?:[{_MARKS}]+|$|%s)"
-_STEM = "[NLPRAVWDIGO9]"
+_WORD = rf"[{_MARKS}]*((?:[^{_MARKS}](?:(?<=[9L])[-.](?=[9L])|(?<=9),(?=9))?)+?)(?:[{_MARKS}]+|$|%s)"
+_STEM = "[NLPRAVWEDIGO9]"
 _AFTER_SENTENCE = rf"(?<=.[Fw])(?={_STEM})"
 _SPACED_WORD = re.compile(_WORD % _AFTER_SENTENCE)
 _UNSPACED_WORD = re.compile(
-    _WORD % rf"{_AFTER_SENTENCE}|(?<=.[cf])(?={_STEM}.)|(?<=.{{3}}[tje])(?=[NPRDIGO].{{3}})"
+    _WORD % rf"{_AFTER_SENTENCE}|(?<=.[cfd])(?={_STEM}.)|(?<=.{{3}}[tje])(?=[NPRDIGO].{{3}})"
 )
 
 _ROLE = re.compile(
     r"""(?P<emoticon>w+$) | (?P<conjunction>O[tw]*$) | (?P<negation>I*G[tw]*$) | (?P<degree>I+[tw]*$)
-    | (?P<auxiliary>G?[XKHCtjFfce]) | (?P<quality>.*(?:[AR]|[ND]S?C)) | (?P<light>[IGB]*W(?!.*[VN]))
-    | (?P<action>.*(?:[VWH]|Nt?G?[XK])) | (?P<oblique>.*[NL]S?j) | (?P<noun>.*[NLU])
+    | (?P<auxiliary>G?[XKHCtjFfce]) | (?P<quality>.*(?:[AR]|[ND]S?C)) | (?P<light>[IGBd]*[WE](?!.*[VN]))
+    | (?P<action>.*(?:[VWEH]|Nt?G?[XK])) | (?P<oblique>.*[NL]S?j) | (?P<noun>.*[NLU])
     | (?P<manner>.*D) | (?P<function>)""",
     re.VERBOSE,
 )
 # In order of preference: an adjective, a noun used as a predicate, a verb, any other word with a meaning.
-_OPINIONS = [re.compile(shape) for shape in (r"P?(?:A|RH?)", r"P?[ND](?=S?[HC])", r"V", r"W", r"P?[NLD]")]
+_OPINIONS = [re.compile(shape) for shape in (r"P?(?:A|RH?)", r"P?[ND](?=S?[HC])", r"V", r"[WE]", r"P?[NLD]")]
+_PLAIN_STATEMENT = re.compile("[AEHCXKpt]d$")
 _NOUN = re.compile(r"P?[NL]+S?(?<!P.S)")
 
 
@@ -45,7 +46,7 @@ def layouts(shape: str, unspaced: bool) -> tuple[int, tuple[Layout, ...]]:
     """What a run's leading marks end, and its words. An unspaced run is also cut between its clauses."""
     leading = shape[: len(shape) - len(shape.lstrip(_MARKS))]
     words = (_UNSPACED_WORD if unspaced else _SPACED_WORD).finditer(shape) if leading != shape else ()
-    return _follows("e", leading)[0] if leading else NOTHING, tuple(map(_layout, words))
+    return _follows("N", leading, leading == shape)[0] if leading else NOTHING, tuple(map(_layout, words))
 
 
 def _layout(match: re.Match[str]) -> Layout:
@@ -65,21 +66,22 @@ def _layout(match: re.Match[str]) -> Layout:
         noun and slice(noun.start(), noun.end() - noun[0].endswith("S")),
         opinion and slice(*opinion.span()),
         start + negation if negation >= 0 else None,
-        *_follows(word, shape[end : match.end()]),
+        *_follows(word, shape[end : match.end()], match.end() == len(shape)),
     )
 
 
-def _follows(word: str, marks: str) -> tuple[int, bool]:
-    ending = word.rstrip("w")[-1:] or "w"
-    trails_off = ":" in marks or ".." in marks
+def _follows(word: str, marks: str, spaced: bool) -> tuple[int, bool]:
+    bare = word.rstrip("w") or "w"
+    ending = bare[-1]
+    if ending == "d":  # After a verb's stem 다 means "while", and alone it means "all".
+        ending = "c" if bare.endswith(("Vd", "Wd")) else "f" if _PLAIN_STATEMENT.search(bare) else "B"
     if word == "9" and marks == ".":  # An item of a list, or a part of a date.
         return NOTHING, True
-    if ending == "F" or ("." in marks and not trails_off):
-        return SENTENCE_END, True
-    if ending == "f":
-        return (CLAUSE_END, True) if marks == "," else (SENTENCE_END, bool(marks))
-    if trails_off:
-        return CLAUSE_END if ending in "cetjIDOB" else SENTENCE_END, True
+    if ending in "Ff":
+        return CLAUSE_END if marks == "," else SENTENCE_END, ending == "F" or bool(marks)
+    if ":" in marks or "." in marks:
+        trails_off = marks != "." and ending in "tjIO"
+        return SENTENCE_END if spaced and not trails_off else CLAUSE_END, True
     if "," in marks or "~" in marks or word[-1] == "w":
         return CLAUSE_END, True
     return (CLAUSE_END, False) if ending == "c" else (NOTHING, ending in "etjIGO")

@@ -24,10 +24,9 @@ _USUAL_FORMS = {
     "자연": "자연스럽다",
 }
 # Nouns that name nothing that a shop could act on.
-_VAGUE_NOUNS = frozenset(
-    """생각 정도 때문 경우 부분 처음 이번 다음 지금 오늘 어제 내일 하루 이틀 요즘 평소 자체 사람 전 후 때 앞 뒤
-    대비 구매 구입 주문 사용 제품 상품 물건 느낌 편 듯 건 거 것 점 별 말 중 안 번 분 감사 하나 보통""".split()
-)
+_VAGUE = """생각 정도 때문 경우 부분 처음 이번 다음 지금 오늘 어제 내일 하루 이틀 요즘 평소 자체 사람 전 후
+때 앞 뒤 대비 구매 구입 주문 사용 제품 상품 물건 느낌 편 듯 건 거 것 점 별 말 중 안 번 분 하나"""
+_VAGUE_NOUNS = frozenset(_VAGUE.split())
 
 # A word, its start and end in the run, what follows it, and whether that is settled.
 Placed = tuple[Word, int, int, int, bool]
@@ -50,7 +49,7 @@ def read_run(output: str) -> tuple[int, list[Placed]]:
             opinion, kind = "".join(stems[opinion_at]), kinds[opinion_at.stop - 1]
             if "지/VX" in tokens and (becomes := _BECOMES.match("".join(surfaces[opinion_at.start :]))):
                 opinion = becomes[1] + "지다"  # 깨지다 and 떨어지다 are words of their own.
-            elif kind in "AVWHR":
+            elif kind in "AVWEHR":
                 opinion += "하다" if kind == "R" else "다"
             elif len(opinion) == 1 and "H" in kinds:
                 opinion += "하다"
