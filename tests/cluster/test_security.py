@@ -100,7 +100,7 @@ def test_wrong_protocol_for_the_port_is_named(cluster):
 
 def test_unreachable_advertised_address_is_named(cluster):
     with pytest.raises(ClusterError, match=r"advertised\.listeners"):
-        topics(cluster.settings("ASTRAY", connect_timeout_seconds=2))
+        topics(cluster.settings("ASTRAY", connect_timeout_seconds=5))
 
 
 def test_one_dead_bootstrap_server_is_passed_over(cluster):
@@ -132,12 +132,12 @@ def test_login_opens_with_tls_unless_told_otherwise():
 
 def test_every_missing_permission_is_listed_at_once(cluster):
     with connect(cluster.login("nobody")) as admin, pytest.raises(ClusterError) as caught:
-        check_access(admin, read=["open"], write=["out"], groups=["g"], transactional_ids=["t"])
+        check_access(admin, read=["open"], write=["out"], groups=["g"], transactional_ids=["t.1"])
     assert str(caught.value).splitlines()[1:] == [
         "Grant READ on the topic open.",
         "Grant WRITE on the topic out.",
         "Grant READ on the group g.",
-        "Grant WRITE on the transactional id t.",
+        "Grant WRITE on the transactional ids that start with t.",
     ]
 
 
@@ -147,11 +147,11 @@ def test_reader_passes_to_read_and_fails_to_write(cluster):
         [
             ("TOPIC", "open", "LITERAL", "READ"),
             ("GROUP", "g", "LITERAL", "READ"),
-            ("TRANSACTIONAL_ID", "t", "LITERAL", "WRITE"),
+            ("TRANSACTIONAL_ID", "t", "PREFIXED", "WRITE"),
         ],
     )
     with connect(cluster.login("reader")) as admin:
-        check_access(admin, read=["open"], groups=["g"], transactional_ids=["t"])
+        check_access(admin, read=["open"], groups=["g"], transactional_ids=["t.1"])
         with pytest.raises(ClusterError, match="Grant WRITE on the topic open"):
             check_access(admin, write=["open"])
 

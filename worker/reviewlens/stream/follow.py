@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from typing import Any
 
-import msgspec
 from kafka import KafkaConsumer
+from msgspec.json import Decoder
 
 from reviewlens.messages import Result
 from reviewlens.stream.connection import KafkaSettings
@@ -18,10 +19,13 @@ def follow(
     kafka: KafkaSettings, topics: TopicSettings, count: int, check: Callable[[], None]
 ) -> Iterator[Result | DeadLetter]:
     """What became of the first `count` reviews. `check` runs between polls, and may raise."""
+    decoders: dict[str, Decoder[Any]] = {
+        topics.results: Decoder(Result),
+        topics.dead_letters: Decoder(DeadLetter),
+    }
     with refusals("read the results"):
         consumer = KafkaConsumer(
-            topics.results,
-            topics.dead_letters,
+            *decoders,
             **kafka.client_options(),
             isolation_level="read_committed",
             auto_offset_reset="earliest",
@@ -31,8 +35,7 @@ def follow(
             while count:
                 check()
                 for partition, records in consumer.poll(timeout_ms=200).items():
-                    kind = Result if partition.topic == topics.results else DeadLetter
                     for record in records:
                         if record.headers != RESTATED:
                             count -= 1
-                            yield msgspec.json.decode(record.value, type=kind)
+                            yield decoders[partition.topic].decode(record.value)

@@ -38,14 +38,17 @@ def check_access(
     groups: Sequence[str] = (),
     transactional_ids: Sequence[str] = (),
 ) -> None:
-    """Raise one error that lists each missing topic and each missing permission."""
+    """Raise one error that lists each missing topic and each missing permission.
+
+    A transactional id stands for all those that differ from it only after its last dot.
+    """
     with refusals("check topics and permissions"):
         problems = [
             *_topic_problems(admin, read, "READ"),
             *_topic_problems(admin, write, "WRITE"),
             *(f"Grant READ on the group {name}." for name in groups if not _may_join(admin, name)),
             *(
-                f"Grant WRITE on the transactional id {name}."
+                f"Grant WRITE on the transactional ids that start with {name.rpartition('.')[0]}."
                 for name in transactional_ids
                 if not _may_transact(admin, name)
             ),
