@@ -43,7 +43,7 @@ class Pipeline:
         if any(cut_short := (counts < _word_counts(documents)).tolist()):
             documents = list(map(Document.head, documents, counts.tolist()))
             passages, owners = self._passages(documents)
-        verdicts = self.judge.decide(self._logits(documents, passages.words))
+        verdicts = self.judge.decide(self.logits_of(documents, passages.words))
         attribution = self._attributor.attribute(passages, verdicts.targets[owners])
         smoothed = smooth(documents, attribution.values[:, 0])
         if (threshold := self.model.bundle.manifest.thresholds.relevance) is not None:
@@ -52,7 +52,7 @@ class Pipeline:
 
     def logits(self, documents: Sequence[Document]) -> FloatArray:
         """(documents, labels), with nothing explained."""
-        return self._logits(documents, self.model.tokenize(documents).clipped(self.model.max_tokens))
+        return self.logits_of(documents, self.model.tokenize(documents).clipped(self.model.max_tokens))
 
     def cost_seconds(self, characters: int) -> float:
         """A rough estimate for a text of this length."""
@@ -85,7 +85,7 @@ class Pipeline:
         fits[firsts] = True
         return np.bincount(owners, passages.lengths * fits).astype(np.int64)
 
-    def _logits(self, documents: Sequence[Document], words: Rows) -> FloatArray:
+    def logits_of(self, documents: Sequence[Document], words: Rows) -> FloatArray:
         """A review that is too long for the model gets the mean over its parts, weighted by their words."""
         counts = _word_counts(documents)
         windows = cut(words, counts, np.inf, self.model.max_tokens, partial(_pauses, documents))

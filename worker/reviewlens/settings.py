@@ -11,7 +11,7 @@ from reviewlens.messages import Method
 
 T = TypeVar("T")
 
-DEFAULT_BUDGET = 6
+DEFAULT_BUDGET = 7
 
 Device = Literal["auto", "cpu", "cuda"]
 Scope = Literal["sentence", "review"]

@@ -1,15 +1,16 @@
 """Shapley values of words: each passage is a game, and the model pays each coalition its score."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from reviewlens.arrays import BoolArray, FloatArray, IntArray, edges
+from reviewlens.arrays import FloatArray, IntArray, edges
 from reviewlens.attribution.absence import Absence
 from reviewlens.attribution.passages import Attribution, Passages
 from reviewlens.attribution.scores import score
-from reviewlens.attribution.shapley import Estimator
+from reviewlens.attribution.shapley import coalition_count, coalitions_for, shapley_values
 from reviewlens.models.model import Model, Rows
 
 TOKENS_AT_ONCE = 1_000_000  # Bounds the memory of the coalitions' rows.
@@ -18,8 +19,9 @@ TOKENS_AT_ONCE = 1_000_000  # Bounds the memory of the coalitions' rows.
 class Games:
     """An `Attributor`. Many passages' coalitions go to the model together."""
 
-    def __init__(self, model: Model, absence: Absence, estimator: Estimator, max_words: int) -> None:
-        self._model, self._absence, self._estimator, self.max_words = model, absence, estimator, max_words
+    def __init__(self, model: Model, absence: Absence, budget: int, max_words: int) -> None:
+        self._model, self._absence, self._budget, self.max_words = model, absence, budget, max_words
+        self._libraries = ThreadpoolController()
 
     def attribute(self, passages: Passages, targets: IntArray) -> Attribution:
         token_edges, lengths = edges(passages.words.lengths), passages.words.lengths
@@ -30,24 +32,27 @@ class Games:
         evaluations = self.evaluations(passages.lengths)
         loads = np.cumsum(evaluations * passages.rows.lengths) // TOKENS_AT_ONCE
         groups = pairwise([0, *np.flatnonzero(np.diff(loads)) + 1, len(players)])
-        solved = [
-            game for start, end in groups for game in self._solve(players[start:end], targets[start:end])
-        ]
-        values, bases, scores = zip(*solved, strict=True)
+        # On matrices this small more threads only spin, and their number would change the rounding.
+        with self._libraries.limit(limits=1, user_api="blas"):
+            games = [
+                game for start, end in groups for game in self._play(players[start:end], targets[start:end])
+            ]
+        values, scores, bases = zip(*games, strict=True)
         return Attribution(np.concatenate(values), np.array(scores), np.array(bases), evaluations)
 
     def evaluations(self, words: IntArray) -> IntArray:
-        return self._estimator.coalitions(words) * self._absence.draws
+        return coalition_count(words, self._budget) * self._absence.draws
 
-    def _solve(
+    def _play(
         self, players: list[Rows], targets: IntArray
-    ) -> list[tuple[FloatArray, FloatArray, FloatArray]]:
-        def play(coalitions: Sequence[BoolArray]) -> list[FloatArray]:
-            rows = [self._absence.rows(*game) for game in zip(players, coalitions, strict=True)]
-            counts = np.array([len(game) for game in coalitions])
-            logits = self._model.logits(Rows.joined(rows))
-            logits = logits.reshape(-1, self._absence.draws, 1, logits.shape[1])
-            payoffs = score(logits, np.repeat(targets, counts, axis=0)[:, None]).mean(axis=1)
-            return np.split(payoffs, np.cumsum(counts)[:-1])
-
-        return self._estimator.solve(play, [len(words.lengths) for words in players])
+    ) -> Iterator[tuple[FloatArray, FloatArray, FloatArray]]:
+        """Each game's (words, targets) values, and its (targets,) scores and bases."""
+        sizes = np.array([len(words.lengths) for words in players])
+        counts = coalition_count(sizes, self._budget)
+        plans = list(map(coalitions_for, sizes.tolist(), counts.tolist()))
+        logits = self._model.logits(Rows.joined(list(map(self._absence.rows, players, plans))))
+        by_game = np.split(logits.reshape(counts.sum(), self._absence.draws, 1, -1), np.cumsum(counts)[:-1])
+        for coalitions, own_logits, own_targets in zip(plans, by_game, targets, strict=True):
+            payoffs = score(own_logits, own_targets).mean(axis=1)
+            values = [shapley_values(coalitions, column) for column in np.ascontiguousarray(payoffs.T)]
+            yield np.stack(values, axis=1), payoffs[-1], payoffs[0]

@@ -5,7 +5,6 @@ from pathlib import Path
 from reviewlens.attribution.absence import Absence, Deleted, Masked, Replaced
 from reviewlens.attribution.games import Games
 from reviewlens.attribution.passages import Attributor
-from reviewlens.attribution.shapley import Estimator
 from reviewlens.attribution.tracing import Tracing
 from reviewlens.errors import SettingsError
 from reviewlens.messages import MAX_TEXT_CHARACTERS, Method
@@ -31,7 +30,7 @@ def attributor(
         return Tracing(model, settings.max_words)
     absence = _absence(model, language, settings)
     budget = DEFAULT_BUDGET if settings.budget is None else settings.budget // absence.draws
-    return Games(model, absence, Estimator(budget), min(MAX_PLAYERS[scope], settings.max_words))
+    return Games(model, absence, budget, min(MAX_PLAYERS[scope], settings.max_words))
 
 
 def _absence(model: Model, language: str, settings: ExplainSettings) -> Absence:

@@ -1,59 +1,42 @@
-"""Shapley values from few coalitions."""
+"""Shapley values from a few coalitions' payoffs. Nothing here knows of text or models."""
 
-from functools import cache
+from math import comb
+
 import numpy as np
 
-T, W = np.polynomial.legendre.leggauss(12)
-T, W = (T + 1) / 2, W / 2
+from reviewlens.arrays import BoolArray, FloatArray, IntArray
+from reviewlens.attribution.plans import every_coalition, plan
+from reviewlens.attribution.prior import Prior
+
+MOST_ESTIMATED = 4_096  # Coalitions in one estimate, which takes time with their cube.
+TOTAL_SCALE, CENTRE, NOISE = 5.0, 0.8, 0.01
 
 
-@cache
-def plan(n, m):
-    r = np.random.default_rng(n)
-    if m >= 2**n:
-        Z = (np.arange(2**n)[:, None] >> np.arange(n) & 1).astype(bool)
-        Z[[1, -1]] = Z[[-1, 1]]
-    else:
-        Z = r.random((1000, n)).argsort(1) < r.integers(1, n, 1000)[:, None]
-        Z = np.unique(np.vstack([Z, ~Z, np.eye(n, dtype=bool), ~np.eye(n, dtype=bool)]), axis=0)
-        Z = np.vstack([np.zeros(n, bool), np.ones(n, bool), Z])
-    rho, a = np.exp(-3 / n), np.exp(1.5 / n)
-    c = rho * a**0.5
-    X = Z.astype(float)
-
-    def K(A, B):
-        return np.exp(np.log(a) * (1 - A) @ (1 - B).T + np.log(c) * (A @ (1 - B).T + (1 - A) @ B.T))
-
-    k1, k0 = np.where(Z, 1, c), np.where(Z, c, a)
-    P = 0
-    for t, w in zip(T, W):
-        e = k0 + t * (k1 - k0)
-        P = P + w * (k1 - k0) * e.prod(1, keepdims=True) / e
-    pick = list(range(len(Z)))
-    if m < len(Z):
-        R, v, L, pick = P.copy(), a ** (n - X.sum(1)) + 1e-3, np.zeros((m, len(Z))), []
-        for i in range(m):
-            g = (R**2).sum(1) / v
-            g[pick] = -1
-            j = i if i < 2 else g.argmax()
-            pick.append(j)
-            L[i] = (K(X[j : j + 1], X)[0] - L[:i, j] @ L[:i]) / v[j] ** 0.5
-            R -= np.outer(L[i], R[j] / v[j] ** 0.5)
-            v = np.maximum(v - L[i] ** 2, 1e-6)
-    return Z[pick], np.linalg.solve(K(X[pick], X[pick]) + 1e-3 * np.eye(len(pick)), P[pick]).T
+def coalition_count(words: IntArray, budget: int) -> IntArray:
+    """How many coalitions games of these sizes get, at `budget` a word."""
+    every, allowed = 2 ** np.minimum(words, 32), np.maximum(words * budget, 2)
+    return np.where(every <= allowed, every, np.minimum(allowed, MOST_ESTIMATED))
 
 
-class Estimator:
-    def __init__(self, budget):
-        self.budget = budget
+def coalitions_for(words: int, count: int) -> BoolArray:
+    """(count, words): the first is empty, and the last is full."""
+    return every_coalition(words) if count == 2**words else plan(words, count)
 
-    def coalitions(self, words):
-        return np.minimum(2 ** np.minimum(words, 30), np.maximum(2, self.budget * words))
 
-    def solve(self, play, sizes):
-        plans = [plan(n, int(self.coalitions(n))) for n in sizes]
-        out = []
-        for (Z, M), y in zip(plans, play([p[0] for p in plans])):
-            v = M @ (y - y.mean(0))
-            out.append((v + (y[1] - y[0] - v.sum(0)) / len(v), y[0], y[1]))
-        return out
+def shapley_values(coalitions: BoolArray, payoffs: FloatArray) -> FloatArray:
+    """(words,): each word's share of the last payoff less the first. Exact if every coalition is there."""
+    count, words = coalitions.shape
+    if count == 2**words:
+        weights = np.array([1 / (words * comb(words - 1, others)) for others in range(words)] + [0])
+        sizes = coalitions.sum(axis=1, keepdims=True)
+        return payoffs @ np.where(coalitions, weights[sizes - 1], -weights[sizes])
+    first = np.abs(_estimate(coalitions, payoffs, np.ones(words)))
+    # The words that matter are the ones that interact, so a second fit gives them more of the prior.
+    return _estimate(coalitions, payoffs, first + first.mean() + 1e-12)
+
+
+def _estimate(coalitions: BoolArray, payoffs: FloatArray, importance: FloatArray) -> FloatArray:
+    scales = np.minimum(TOTAL_SCALE * importance / importance.sum(), 3)
+    values = Prior(scales, CENTRE, NOISE).values(coalitions, payoffs)
+    adding_up: FloatArray = values + (payoffs[-1] - payoffs[0] - values.sum()) / len(values)
+    return adding_up
