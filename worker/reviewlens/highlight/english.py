@@ -4,47 +4,84 @@ import re
 
 from reviewlens.highlight.grammar import Grammar
 from reviewlens.text.document import Word
-from reviewlens.text.english.closed_classes import DETERMINERS, PREPOSITIONS
+from reviewlens.text.english.closed_classes import PREPOSITIONS, SUBJECTS
 
 _UNIT = re.compile(
-    r"""d* ! [!fbdxm]{0,3} (?: v [fb]{0,2}? d* (q) | (v) x? (?:d*m)? | (q) n? | (n) | (m) )
-    | (?: d* | m ) (?: (q) x? | (v) x? ) | d* (?: (m) | (n) )""",
+    r"""d* ! [!afbdxm]{0,3} (?: [vl] (?:[af]?b)? d* (q) | ([vl]) x? (?:d*m)? | ([qo]) x? | n{0,2} ([nm]) )
+    | (?: d* | m ) (?: ([qo]) x? | ([vl]) x? (?! d*m ) )
+    | (?: [vl] x? )? d* (m) [v]?
+    | d* n{0,2} (n)""",
     re.VERBOSE,
 )
+_WEIGHTS = {"q": 1.0, "m": 0.85, "v": 0.45, "o": 0.33, "n": 0.33, "l": 0.3}
+_JOINS = re.compile(r"q|m|(?<=qf)[vl]|[vl]d*q")
+_COMPLETES = re.compile(r"(?<=[qovl])[qo]{0,2}n{1,3}|(?<=[vl])a[qo]{0,2}n{1,3}")
+_LEAD_TO_TOPICS = {"with", "in", "of", "about", "by"}
+_PRONOUN_AND_COPULA = {"it's", "that's", "i'm", "they're", "we're", "you're"}
+_REACH = 8  # Words between an opinion and its topic.
 
 
 def _opinion(words: list[Word], start: int, end: int, head: int) -> str:
-    keyword = words[head].opinion
-    if words[head].role == "action" and head + 1 < end and words[head + 1].role == "auxiliary":
-        keyword += " " + words[head + 1].tokens[0]  # fall apart
-    negation = next((word.negation for word in words[start:head] if word.negation), "")
-    return f"{negation} {keyword}" if negation and keyword else keyword
+    word = words[head]
+    negation = next((other.negation for other in words[start:head] if other.negation), "")
+    parts = [word.opinion]
+    if word.role == "manner":  # work well, poorly made
+        verbs = [at for at in range(start, end) if words[at].role in ("action", "light")]
+        if verbs and verbs[0] < head:
+            parts.insert(0, words[verbs[0]].opinion)
+        elif word.opinion == "well":
+            parts = ["well", words[verbs[0]].tokens[0]] if verbs else []
+    elif word.role == "action" and head + 1 < end and words[head + 1].role == "auxiliary":
+        parts.append(words[head + 1].tokens[0])  # fall apart, stop working
+    elif word.role == "light" and not (negation and word.opinion in ("buy", "purchase", "order", "arrive")):
+        parts = []
+    return " ".join([negation, *parts]).strip() if parts and word.opinion else ""
 
 
 def _topic(words: list[Word], start: int, end: int, head: int) -> tuple[str, int, int] | None:
-    """The noun that the head describes, or else the subject before it, or else the object after it."""
-    before, after = range(head - 1, max(start, head - 9) - 1, -1), range(head + 1, min(end, head + 6))
-    described = next((at for at in after if words[at].role != "quality"), head)
-    if words[head].role != "quality" or words[described].role != "noun":
-        nouns = [at for at in before if words[at].role == "noun" and not _after_preposition(words, start, at)]
-        described = next((at for at in (*nouns, *after) if words[at].role == "noun"), head)
-    if described == head:
+    start, end = max(start, head - _REACH), min(end, head + _REACH)
+    described = _noun_after(words, head, end, ()) if words[head].role != "noun" else None
+    subject = _subject(words, start, head)
+    noun = described or subject
+    if noun is None:
+        noun = _noun_after(words, head, end, _LEAD_TO_TOPICS)
+    if noun is None:
         return None
     # Of a run of nouns, the last two name the thing: "laptop battery life".
-    while described + 1 < min(end, head + 8) and described + 1 != head and words[described + 1].topic:
-        described += 1
-    first = described - (described > start and described - 1 != head and bool(words[described - 1].topic))
-    if not words[described].topic:
-        return None
-    modifier = words[first].topic + " " if first < described else ""
-    return modifier + words[described].topic, first, described + 1
+    while noun + 1 < end and noun + 1 != head and words[noun + 1].topic:
+        noun += 1
+    first = noun - 1 if noun > start and noun - 1 != head and words[noun - 1].topic else noun
+    name = f"{words[first].topic} {words[noun].topic}" if first < noun else words[noun].topic
+    return (name, first, noun + 1) if words[noun].topic else None
 
 
-def _after_preposition(words: list[Word], start: int, noun: int) -> bool:
-    for word in reversed(words[max(start, noun - 4) : noun]):
-        if word.role not in ("noun", "quality") and word.tokens[0] not in DETERMINERS:
-            return word.tokens[0] in PREPOSITIONS
-    return False
+def _noun_after(words: list[Word], head: int, end: int, prepositions: set[str] | tuple[()]) -> int | None:
+    """The noun in "great sound", "love the screen" or, with its preposition allowed, "happy with the fit"."""
+    for at in range(head + 1, end):
+        word, token = words[at], words[at].tokens[0]
+        if word.role == "noun":
+            return at
+        is_object = word.role == "determiner" and (prepositions or words[head].role == "action")
+        is_listed = token == "and" and at + 1 < end and words[at + 1].role == "quality"
+        if not (word.role in ("quality", "detail") or is_object or is_listed or token in prepositions):
+            break
+    return None
 
 
-ENGLISH = Grammar(_UNIT, {"q": 1.0, "m": 0.8, "v": 0.45, "n": 0.33}, _opinion, _topic)
+def _subject(words: list[Word], start: int, head: int) -> int | None:
+    """The last noun before the head, as in "the screen on this laptop is great", unless a pronoun is nearer."""
+    noun = None
+    for at in range(head - 1, start - 1, -1):
+        word, token = words[at], words[at].tokens[0]
+        if noun is None and word.role == "noun":
+            noun = at
+        elif token in PREPOSITIONS and noun is not None:
+            noun = None
+        elif noun is None and (token in SUBJECTS or token in _PRONOUN_AND_COPULA):
+            return None
+        elif noun is not None and word.role not in ("noun", "quality", "detail", "determiner"):
+            return noun if word.role not in ("action", "light") else None
+    return noun
+
+
+ENGLISH = Grammar(_UNIT, _WEIGHTS, _JOINS, _COMPLETES, _opinion, _topic)

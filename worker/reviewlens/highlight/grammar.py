@@ -12,11 +12,12 @@ LETTERS: dict[Role, str] = {
     "action": "v",
     "manner": "m",
     "noun": "n",
-    "oblique": "o",
+    "detail": "o",
     "degree": "d",
     "negation": "!",
     "light": "l",
     "auxiliary": "x",
+    "determiner": "a",
     "link": "b",
     "conjunction": "c",
     "emoticon": "w",
@@ -32,6 +33,10 @@ class Grammar:
     unit: re.Pattern[str]
     # How far a unit's value counts as an opinion, by its head's letter.
     weights: dict[str, float]
+    # Matches at the head of a weak unit that may stand at the edge of a phrase.
+    joins: re.Pattern[str]
+    # Matches, after a phrase, the words that it would sound cut off without.
+    completes: re.Pattern[str]
     # The keyword of a unit, from the text's words, the unit's range and its head. It may be "".
     opinion: Callable[[list[Word], int, int, int], str]
     # The keyword and range of what a head is about, from the text's words, the clause's range and the head.

@@ -53,8 +53,7 @@ def _highlights(document: Document, values: list[float], phrases: list[Phrase]) 
     text, highlights = document.text, []
     wide = [match.start() for match in _TWO_UTF16_UNITS.finditer(text)]
     for phrase in phrases:
-        first, last = phrase.units[0].start, phrase.units[-1].end
-        start, end = document.starts[first], document.ends[last - 1]
+        start, end = document.starts[phrase.start], document.ends[phrase.end - 1]
         utf16 = start + bisect_left(wide, start), end + bisect_left(wide, end)
         score = round(
             sum([sum(values[unit.start : unit.end]) for unit in phrase.units if unit.strong]), SCORE_DECIMALS

@@ -31,7 +31,7 @@ def _opinion(words: list[Word], start: int, end: int, head: int) -> str:
     return keyword
 
 
-_NOUNS = ("noun", "oblique")
+_NOUNS = ("noun", "detail")
 
 
 def _topic(words: list[Word], start: int, end: int, head: int) -> tuple[str, int, int] | None:
@@ -43,4 +43,11 @@ def _topic(words: list[Word], start: int, end: int, head: int) -> tuple[str, int
     return None
 
 
-KOREAN = Grammar(_UNIT, {"q": 1.0, "l": 0.7, "v": 0.7, "m": 0.7, "n": 0.6, "o": 0.2}, _opinion, _topic)
+KOREAN = Grammar(
+    _UNIT,
+    {"q": 1.0, "l": 0.7, "v": 0.7, "m": 0.7, "n": 0.6, "o": 0.2},
+    re.compile("[qvlm]"),
+    re.compile("(?!)"),
+    _opinion,
+    _topic,
+)

@@ -8,6 +8,7 @@ opinion spans; docs/highlights.md has the method.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import msgspec
 
@@ -20,8 +21,9 @@ BAR_SHARE = 0.2  # and at least this share of the sentence's largest value.
 NEIGHBOURS, SMOOTHED, SENTENCE = 0.4, 0.3, 0.3  # What the context adds to a unit's own value.
 LARGEST_MOOD = 0.8  # In bars: a sentence's score never starts a phrase by itself.
 STRESS = 1.2  # After "is", "very" or "not", a word is more likely to be the point.
+AGAINST = 1.5
 JOIN = 0.1  # In bars.
-LONGEST_GAP = 4  # Words.
+LONGEST_GAP = 5  # Words.
 
 
 class Unit(msgspec.Struct, gc=False):
@@ -38,6 +40,8 @@ class Phrase(msgspec.Struct, gc=False):
     """Units of one clause and one colour, with any words between them."""
 
     label: str
+    start: int
+    end: int
     clause_start: int
     clause_end: int
     units: list[Unit]
@@ -61,6 +65,7 @@ def find_phrases(document: Document, evidence: Evidence, floor: float, grammar: 
     # Any word can name a class, but an opinion is most often an adjective.
     weights: Mapping[str, float] = dict.fromkeys(grammar.weights, 1.0) if classes else grammar.weights
     phrases: list[Phrase] = []
+    leaning = sum(evidence.sentence_scores)
     clause_lengths, end = iter(document.clause_lengths), 0
     for length, score in zip(document.sentence_lengths, evidence.sentence_scores, strict=True):
         sentence_end = end + length
@@ -85,16 +90,24 @@ def find_phrases(document: Document, evidence: Evidence, floor: float, grammar: 
                     label = POSITIVE
                 else:
                     label, strength, own = NEGATIVE, -strength, -own
+                if not classes and (leaning - score) * (1 if label == POSITIVE else -1) < -4 * floor:
+                    weight /= AGAINST
+                    strength /= AGAINST
                 own *= weight
                 has_opinion = has_opinion or own > floor
                 unit = Unit(first, last, head, own, strength >= bar and own > 0)
-                if not unit.strong and (strength < JOIN * bar or shape[head] in "no"):
+                if not unit.strong and (strength < JOIN * bar or not grammar.joins.match(shape, head, end)):
                     continue
-                if phrase and phrase.label == label and first - phrase.units[-1].end <= LONGEST_GAP:
+                if phrase and phrase.label == label and first - phrase.end <= LONGEST_GAP:
                     phrase.units.append(unit)
+                    phrase.end = last
                     phrase.strong |= unit.strong
                 else:
-                    found.append(phrase := Phrase(label, start, end, [unit], unit.strong))
+                    found.append(phrase := Phrase(label, first, last, start, end, [unit], unit.strong))
         if has_opinion:
             phrases += [phrase for phrase in found if phrase.strong]
+    for phrase, following in zip_longest(phrases, phrases[1:]):
+        limit = min(phrase.clause_end, following.start) if following else phrase.clause_end
+        if rest := grammar.completes.match(shape, phrase.end, limit):
+            phrase.end = rest.end()
     return phrases

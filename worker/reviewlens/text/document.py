@@ -9,15 +9,16 @@ Role = Literal[
     "action",  # broke, 깨졌어요
     "manner",  # poorly, 빨리
     "noun",  # battery, junk, 배송이, 최악
-    "oblique",  # A noun that only says where, when or than what: 사진보다, 집에서.
+    "detail",  # Says only which, where or than what: black, standard, 사진보다.
     "degree",  # very, 너무
     "negation",  # not, 안
-    "light",  # A verb that takes its meaning from a noun: (효과) 없어요, (마음에) 들어요.
+    "light",  # A verb that says little by itself: make, (효과) 없어요, (마음에) 들어요.
     "auxiliary",  # Completes the word before it: (gave) up, (좋지) 않아요.
+    "determiner",  # the, my
     "link",  # Leads up to a description: is, were, and.
     "conjunction",  # Opens a clause: but, 근데.
     "emoticon",  # ㅠㅠ
-    "function",  # the, 그, 3개
+    "function",  # of, 그, 3개
 ]
 
 # What follows a word.

@@ -3,24 +3,26 @@
 from reviewlens.text.document import Role
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DETERMINERS = _words("a an the my your his her its our their this these those any some each every another no")
-SUBJECTS = _words("i you he she it we they who i've i'd i'll you'll you've we've they've it'll ive")
-OBJECTS = _words("it them me him us you")
-MODALS = _words("will would can could shall should may might must do does did 'll 'd to ca wo please")
-COPULAS = _words(
+DETERMINERS = word_set(
+    "a an the my your his her its our their this these those any some each every another no"
+)
+SUBJECTS = word_set("i you he she it we they who i've i'd i'll you'll you've we've they've it'll ive")
+OBJECTS = word_set("it them me him us you")
+MODALS = word_set("will would can could shall should may might must do does did 'll 'd to ca wo please")
+COPULAS = word_set(
     """am is are was were be been being 's 're 'm it's that's i'm im they're you're we're he's she's
     there's isn't aren't wasn't weren't isnt arent wasnt werent seem seems seemed become becomes became"""
 )
-PREPOSITIONS = _words(
+PREPOSITIONS = word_set(
     """about above across after against along among around as at before behind below beside besides between
     beyond by during for from in inside into near of on onto outside per since than through throughout
     till toward towards under until upon via with within"""
 )
-_OTHERS = _words(
+_OTHERS = word_set(
     """if that which what when where why how whom whose me him us them mine yours ours theirs myself
     yourself himself herself itself ourselves themselves there here then now also just even still only ever
     again already always often sometimes usually once twice soon later ago today yesterday tomorrow
@@ -29,24 +31,26 @@ _OTHERS = _words(
     least much lot lots something anything everything someone anyone everyone somebody anybody everybody
     anywhere everywhere somewhere else etc oh ah um yes yeah maybe perhaps probably actually basically
     anyway instead therefore thus whether whatever whenever let let's what's here's he'd she'd we'd they'd
-    you'd we'll they'll cannot going gonna next overall almost thats whoever otherwise ie past due last previous
+    you'd we'll they'll cannot going gonna next overall almost thats whoever otherwise ie anymore exactly certainly recently mostly nearly normally generally obviously literally personally
+    originally apparently currently previously honestly indeed unlike whatsoever past due last previous
     whole entire main certain particular various able sure likely together finally initially eventually"""
 )
-_NEGATIONS = _words(
+_NEGATIONS = word_set(
     """not no never n't nt cannot without hardly barely scarcely neither nor nothing none nobody zero
     dont doesnt didnt cant couldnt wont wouldnt shouldnt isnt arent wasnt werent hasnt havent hadnt aint"""
 )
-_DEGREES = _words(
+_DEGREES = word_set(
     """very really so too quite pretty extremely incredibly absolutely totally completely utterly highly
     super rather fairly somewhat slightly truly especially particularly entirely overly way kinda bit
     definitely simply seriously terribly awfully exceptionally remarkably surprisingly amazingly
     ridiculously insanely unbelievably thoroughly relatively more most less least much far little"""
 )
-_CONJUNCTIONS = _words("but however although though whereas while yet because except unless despite")
-_PARTICLES = _words("up down out off over away back apart enough")
+_CONJUNCTIONS = word_set("but however although though whereas while yet because except unless despite")
+_PARTICLES = word_set("up down out off over away back apart enough")
 
 _CLASSES: list[tuple[frozenset[str], Role]] = [
-    (DETERMINERS | SUBJECTS | MODALS | PREPOSITIONS | _OTHERS, "function"),
+    (SUBJECTS | MODALS | PREPOSITIONS | _OTHERS, "function"),
+    (DETERMINERS, "determiner"),
     (COPULAS | {"and", "or"}, "link"),
     (_PARTICLES, "auxiliary"),
     (_CONJUNCTIONS, "conjunction"),
@@ -55,10 +59,5 @@ _CLASSES: list[tuple[frozenset[str], Role]] = [
 ]
 ROLES: dict[str, Role] = {word: role for words, role in _CLASSES for word in words}
 
-# Nouns that name nothing that a shop could act on.
-VAGUE_NOUNS = _words(
-    """thing stuff way time day week month year hour minute night lot bit kind sort type part fact reason
-    point people person guy couple end rest review star amazon item product today place number"""
-)
-ABBREVIATIONS = _words("mr mrs ms dr prof st vs approx vol pp jr sr mt e.g i.e cf")
-UNITS = _words("etc oz lb lbs ft in inc co ltd no min mins hr hrs sec pkg qt")
+ABBREVIATIONS = word_set("mr mrs ms dr prof st vs approx vol pp jr sr mt e.g i.e cf")
+UNITS = word_set("etc oz lb lbs ft in inc co ltd no min mins hr hrs sec pkg qt")

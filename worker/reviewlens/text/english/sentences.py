@@ -17,6 +17,8 @@ _WORD = re.compile(
 )
 _STOP = re.compile(r"[.!?…。؟।]")
 _PAUSE = re.compile(r"[,;:()\[\]{}—–、|•\n]|--| -|- ")
+_OPEN_CLAUSES = {"i", "we", "they", "i'm", "i've", "it's", "since", "when", "if", "until", "which"}
+_REPORTING_VERBS = {"think", "say", "believe", "know", "feel", "sure"}  # Their negation reaches what follows.
 _NEW_SUBJECT = SUBJECTS | {"the", "my", "this", "their", "there", "it's", "i'm", "its", "then", "now"}
 
 
@@ -32,7 +34,7 @@ def segment_english(text: str, language: str) -> Document:
         gap = shown[spans[index][1] : spans[index + 1][0]]
         opens = index == 0 or breaks[index - 1] == SENTENCE_END
         follows = NOTHING if gap == " " else _punctuated(forms[index], gap, forms[index + 1], opens)
-        breaks[index] = follows or _joined(forms[index + 1 : index + 3])
+        breaks[index] = follows or _joined(forms[index].lower(), forms[index + 1 : index + 3])
     return Document(text, language, read_words(forms, breaks), starts, ends, *run_lengths(breaks))
 
 
@@ -59,9 +61,11 @@ def _takes_a_dot(before: str, gap: str, after: str, opens_sentence: bool) -> boo
     return len(before) == 1 and before.isupper() and after.lower() not in ROLES  # An initial.
 
 
-def _joined(following: list[str]) -> int:
+def _joined(before: str, following: list[str]) -> int:
     """Whether the next words open a clause with no comma before it."""
     first = following[0].lower()
     if first in ("and", "so"):
         return CLAUSE_END if following[-1].lower() in _NEW_SUBJECT else NOTHING
+    if first in _OPEN_CLAUSES:
+        return NOTHING if before in ROLES or before in _REPORTING_VERBS else CLAUSE_END
     return CLAUSE_END if ROLES.get(first) == "conjunction" else NOTHING

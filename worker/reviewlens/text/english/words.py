@@ -12,23 +12,26 @@ from reviewlens.text.english.closed_classes import (
     PREPOSITIONS,
     ROLES,
     SUBJECTS,
-    VAGUE_NOUNS,
 )
+from reviewlens.text.english.open_classes import CLASSIFIERS, NOUNS, PLAIN_VERBS, VAGUE_NOUNS
 
 Readings = dict[Role, str]  # Each part of speech that a spelling can be, with its lemma.
 
 _OPEN_CLASSES: dict[str, Role] = {"ADJ": "quality", "NOUN": "noun", "VERB": "action", "ADV": "manner"}
-_LOOKS_LIKE_QUALITY = re.compile(r".{2,}(?:[^ae]y|ous|ful+|less|[ai]ble|ish|ed|ive|est|ic|ing)$|.*-")
+_LOOKS_LIKE_QUALITY = re.compile(r".{2,}(?:[^ae]y|ous|ful+|less|[ai]ble|ish|ed|ive|est|ic|ing|[ae]nt)$|.*-")
 _NOT_A_WORD = re.compile(r"[\d']|.$|.*[./]")  # Numbers, single letters and addresses.
-_LEAD_TO_OPINIONS = ("link", "degree", "negation", "conjunction")
-_OWN_KEYWORDS = {"best", "better", "worse", "worst"}
-_CORRECTED: dict[str, list[Role]] = {
-    "like": ["function", "action"],
-    "worth": ["quality"],
-    "well": ["manner"],
-    **{noun: ["noun"] for noun in ("side", "part", "cream", "material", "plastic", "video", "front", "nuts")},
+_CORRECTED: dict[str, Readings] = {
+    "like": {"function": "like", "action": "like"},
+    "worth": {"quality": "worth"},
+    "well": {"manner": "well"},
+    "broke": {"action": "break"},
+    "fell": {"action": "fall"},
+    **{word: {"quality": word} for word in ("best", "better", "worse", "worst", "ok", "okay", "favorite")},
 }
 _NEGATIONS = {"no": "no", "without": "no", "zero": "no", "never": "never"}
+_ADVERBS = {"also", "just", "really", "still", "even", "always", "only", "definitely", "absolutely", "ever"}
+_TAKE_A_GERUND = {"stop", "quit", "keep", "start"}
+_LEAD_TO_OPINIONS = ("link", "degree", "negation", "conjunction")
 
 
 def read_words(forms: list[str], breaks: list[int]) -> list[Word]:
@@ -41,49 +44,52 @@ def read_words(forms: list[str], breaks: list[int]) -> list[Word]:
         readings = _readings(lower)
         role = next(iter(readings))
         if len(readings) > 1:
-            role = _choose(lower, readings, before, "" if follows else after)
-        if names_stand_out and before and before.role not in _LEAD_TO_OPINIONS and form.istitle():
-            role = "noun" if role in ("quality", "action", "manner") else role
+            role = next(
+                (r for r in _likeliest(lower, before, "" if follows else after) if r in readings), role
+            )
+        if before and lower not in ROLES:
+            if lower.endswith("ing") and before.role == "action" and before.opinion in _TAKE_A_GERUND:
+                role = "auxiliary"
+            elif names_stand_out and form.istitle() and before.role not in _LEAD_TO_OPINIONS:
+                role = "noun"
         words.append(_word(form, lower, role))
         if follows:
             before = None
-        elif lower not in ("also", "just", "really", "still", "even", "always", "only"):
+        elif lower not in _ADVERBS:
             before = words[-1]
     return words
 
 
-def _choose(lower: str, readings: Readings, before: Word | None, after: str) -> Role:
+def _likeliest(lower: str, before: Word | None, after: str) -> list[Role]:
+    """The parts of speech to prefer between these two words of a clause."""
     previous, previous_role = (before.tokens[0], before.role) if before else ("", None)
-    following = _readings(after) if after else {}
-    after_subject = previous in SUBJECTS or previous in MODALS or previous in ("never", "highly")
-    after_negated_verb = previous_role == "negation" and previous not in COPULAS and previous != "no"
-    in_noun_phrase = previous in DETERMINERS or previous in PREPOSITIONS or previous_role == "quality"
+    following = _readings(after).keys() if after else set()
+    inflected = _readings(lower).get("action", lower) != lower
     takes_object = after in DETERMINERS or after in OBJECTS
-    order: list[Role] = ["quality", "noun", "action"]
+    if previous in SUBJECTS or previous in MODALS or previous in ("never", "highly"):
+        return ["action"]
+    if previous_role == "negation" and previous not in COPULAS and previous != "no":
+        return ["action"] if takes_object or lower == "like" else ["quality", "action"]
     if lower == "like":
-        return "action" if after_subject or after_negated_verb else "function"
-    if after_subject and lower not in _OWN_KEYWORDS:
-        order = ["action", "quality", "noun"]
-    elif after in COPULAS or after in MODALS - {"to"}:
-        order = ["noun", "quality"] if lower not in _OWN_KEYWORDS else order
-    elif after_negated_verb or previous in COPULAS or previous_role in ("degree", "manner"):
-        order = ["quality", "action", "noun"] if previous != "not" or not takes_object else ["action"]
-    elif in_noun_phrase:
-        ends_phrase = previous_role == "quality" and "noun" not in following and "quality" not in following
-        order = ["noun", "quality"] if ends_phrase and lower not in _OWN_KEYWORDS else order
-    elif takes_object or (
-        readings.get("action", lower) != lower and following.keys() & {"quality", "manner"}
-    ):
-        order = ["action", "quality", "noun"]  # "Love it", "works great"
-    elif previous_role in ("noun", "link") and lower.endswith(("ed", "ing")):
-        order = ["action", "quality", "noun"]
-    return next((role for role in order if role in readings), next(iter(readings)))
+        return ["function"]
+    if after in COPULAS or (after in MODALS and after != "to"):
+        return ["noun"]
+    if previous in COPULAS or previous_role in ("degree", "manner"):
+        return ["quality", "action"] if inflected else ["quality", "noun"]
+    if previous in ("this", "that", "which") and inflected:
+        return ["action"]
+    if previous in DETERMINERS or previous in PREPOSITIONS or previous_role in ("quality", "detail"):
+        ends_phrase = previous_role == "quality" and not following & {"noun", "quality"}
+        return ["noun"] if ends_phrase else ["quality", "noun"]  # "a great fit"
+    if takes_object or (inflected and lower[-3:] != "ing" and following & {"quality", "manner", "degree"}):
+        return ["action"]  # "Love it", "works great"
+    return ["action"] if previous_role == "noun" and (lower[-2:] == "ed" or following == {"manner"}) else []
 
 
 @lru_cache(maxsize=1 << 16)
 def _readings(lower: str) -> Readings:
     if lower in _CORRECTED:
-        return dict.fromkeys(_CORRECTED[lower], lower)
+        return _CORRECTED[lower]
     if lower.endswith("n't"):
         return {"negation": lower}
     if lower in ROLES:
@@ -94,18 +100,22 @@ def _readings(lower: str) -> Readings:
 
     bare = lower.removesuffix("'s")
     lemmas = getAllLemmas(bare)
-    known = {role: lemmas[tag][0] for tag, role in _OPEN_CLASSES.items() if tag in lemmas}
-    return known or {"manner" if bare.endswith("ly") else _guess(bare): bare}
-
-
-def _guess(unknown: str) -> Role:
-    return "quality" if _LOOKS_LIKE_QUALITY.match(unknown) else "noun"
+    readings = {role: lemmas[tag][0] for tag, role in _OPEN_CLASSES.items() if tag in lemmas}
+    if bare in NOUNS:
+        return {"noun": readings.get("noun", bare)} | {r: readings[r] for r in readings if r == "action"}
+    if bare.endswith("ly") and (not readings or "manner" in readings) and "noun" not in readings:
+        return {"manner" if "quality" not in readings or bare == "poorly" else "quality": bare}
+    return readings or {"quality" if _LOOKS_LIKE_QUALITY.match(bare) else "noun": bare}
 
 
 @lru_cache(maxsize=1 << 16)
 def _word(form: str, lower: str, role: Role) -> Word:
-    lemma = lower if lower in _OWN_KEYWORDS else _readings(lower).get(role, lower)
-    if role not in _OPEN_CLASSES.values() or (role == "noun" and lemma in VAGUE_NOUNS):
+    lemma = _readings(lower).get(role, lower) if role in _OPEN_CLASSES.values() else ""
+    if role == "quality" and lower in CLASSIFIERS:
+        role = "detail"
+    elif role == "action" and lemma in PLAIN_VERBS:
+        role = "light"
+    elif role == "noun" and lemma in VAGUE_NOUNS:
         lemma = ""
     negation = _NEGATIONS.get(lower, "not") if role == "negation" else ""
     return Word(form, (lower,), (lower,), role, lemma if role == "noun" else "", lemma, negation)

@@ -18,7 +18,7 @@ _UNSPACED_WORD = re.compile(
 _ROLE = re.compile(
     r"""(?P<emoticon>w+$) | (?P<conjunction>O[tw]*$) | (?P<negation>I*G[tw]*$) | (?P<degree>I+[tw]*$)
     | (?P<auxiliary>G?[XKHCtjFfce]) | (?P<quality>.*(?:[AR]|[ND]S?C)) | (?P<light>[IGBd]*[WE](?!.*[VN]))
-    | (?P<action>.*(?:[VWEH]|Nt?G?[XK])) | (?P<oblique>.*[NL]S?j) | (?P<noun>.*[NLU])
+    | (?P<action>.*(?:[VWEH]|Nt?G?[XK])) | (?P<detail>.*[NL]S?j) | (?P<noun>.*[NLU])
     | (?P<manner>.*D) | (?P<function>)""",
     re.VERBOSE,
 )
@@ -53,10 +53,10 @@ def _layout(match: re.Match[str]) -> Layout:
     shape, word, (start, end) = match.string, match[1], match.span(1)
     role: Role = _ROLE.match(word).lastgroup  # type: ignore[assignment, union-attr]
     opinion = next((found for pattern in _OPINIONS if (found := pattern.search(shape, start, end))), None)
-    noun = _NOUN.search(shape, start, opinion.start() if opinion and role not in ("noun", "oblique") else end)
+    noun = _NOUN.search(shape, start, opinion.start() if opinion and role not in ("noun", "detail") else end)
     if role == "noun" and "t" in word:  # A subject is what the opinion is about.
         opinion = None
-    elif role == "oblique":
+    elif role == "detail":
         noun = None
     negation = max(word.rfind("G"), word.rfind("K"))
     return Layout(
