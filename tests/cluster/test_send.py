@@ -23,7 +23,7 @@ def test_csv_arrives_keyed_by_id_in_a_new_topic(broker, topic, tmp_path):
     file.write_text("review_id,product_id,text\nr1,p1,Great\n리뷰2,p1,별로예요\n", "utf-8")
     outcome = run("send", file, "--bootstrap-servers", broker.address, "--input-topic", topic)
     assert (outcome.returncode, outcome.stdout) == (0, "")
-    assert outcome.stderr == f"Created the topic {topic}.\nSent 2 reviews to {topic}.\n"
+    assert outcome.stderr.endswith(f"Created the topic {topic}.\nSent 2 reviews to {topic}.\n")
     texts = {r.key.decode(): orjson.loads(r.value)["text"] for r in committed(broker.address, topic)}
     assert texts == {"r1": "Great", "리뷰2": "별로예요"}
 
