@@ -71,7 +71,9 @@ class CnnModel:
             direction = np.array(manifest.polarity)
         else:
             index = self.logits(whole).argmax() if label is None else manifest.labels.index(label)
-            direction = np.eye(len(manifest.labels))[index]
+            rivals = 0 if manifest.task == "multilabel" else len(manifest.labels) - 1
+            direction = np.full(len(manifest.labels), -1 / rivals if rivals else 0.0)
+            direction[index] = 1
         sentences = np.diff(edges(words.lengths)[edges(np.array(document.sentence_lengths, np.int64))])
         rows = Rows(words.ids, sentences) if manifest.scope == "sentence" else whole
         _, tokens = self.token_matrix(rows, np.tile(direction, (len(rows.lengths), 1)))
@@ -120,7 +122,7 @@ def spread_weights(matrix: FloatArray, lengths: IntArray) -> FloatArray:
     """One weight a token, by equations 1 and 2 of the paper that describes backtracking.
 
     The spread is the root mean square of a token's numbers about their median. The weight is their mean times
-    the spread if that is 0.2 to 0.4 of the largest in its row of tokens, and else their median times the spread.
+    the spread if that is 0.2 to 0.4 of the largest in its row, and else their median times the spread.
     """
     medians = np.median(matrix, axis=1)
     spreads = np.sqrt(np.mean((matrix - medians[:, None]) ** 2, axis=1))

@@ -1,0 +1,1 @@
+"""Training, calibration and evaluation. Only training needs torch, and only it imports torch."""
