@@ -1,6 +1,6 @@
 """Runs a `reviewlens` command that fails on order: `python -m tests.stream.faulty ORDERS COMMAND...`.
 
-The file ORDERS holds "STEP ACTION". With MUTATION set, a safeguard is taken out, to show that a test needs it.
+The file ORDERS holds "STEP ACTION". With MUTATION set, a safeguard is taken out, to test the test.
 """
 
 import inspect
@@ -53,12 +53,17 @@ def watch(owner, method, before=None, after=None, stage=lambda self, *_: ""):
 
 def obey_marks(explain):
     def marked(self, reviews, sources=None):
+        if sources is None:  # It is warming up.
+            return explain(self, reviews)
+        reach("explain.fetched")
         for review in reviews:
             if POISON in review.text:
                 raise IndexError(review.text)
             if SLOW in review.text or ENDLESS in review.text:
                 time.sleep(0.3 if SLOW in review.text else 3600)
-        return explain(self, reviews, sources)
+        results = explain(self, reviews, sources)
+        reach("explain.processed")
+        return results
 
     return marked
 
@@ -93,9 +98,7 @@ if __name__ == "__main__":
     estimate = Explainer.cost_seconds
     Explainer.cost_seconds = lambda self, review: 0.3 if SLOW in review.text else estimate(self, review)
     Explainer.explain = obey_marks(Explainer.explain)
-    watch(Explainer, "explain", "explain.fetched", "explain.processed")
     watch(Ledger, "apply", "stats.fetched", "stats.processed")
-    watch(Ledger, "checkpoint", "stats.saving")
     watch(Group, "_fence", after="fenced", stage=lambda group, _: group.name.split(".")[-1] + ".")
     watch(writer.Writer, "_send_results", after="half-sent", stage=lambda self, _: f"{self._stage}.")
     watch(AIOKafkaProducer, "begin_transaction", "beginning", stage=of_producer)

@@ -33,13 +33,13 @@ def wait_until(condition, what, seconds=PATIENCE_SECONDS):
 class Process:
     """A `reviewlens` command, run through tests/stream/faulty.py."""
 
-    def __init__(self, folder, arguments):
+    def __init__(self, folder, command, arguments):
         folder.mkdir(exist_ok=True)
         self.port, self.state, self.orders = free_port(), folder / "state", folder / "orders"
         self._child = Child(
             [
-                *(sys.executable, "-m", "tests.stream.faulty", self.orders, *arguments),
-                *("--state-dir", self.state, "--http-port", str(self.port)),
+                *(sys.executable, "-m", "tests.stream.faulty", self.orders, command),
+                *("--state-dir", self.state, "--http-port", str(self.port), *arguments),
             ],
             folder / f"{self.port}.log",
             os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"},
@@ -104,7 +104,7 @@ class Rig(ExitStack):
     def start(self, *arguments, command="worker", name="worker", models=("ko-dnn",)):
         """Processes of one name share a state folder."""
         chosen = [flag for model in models for flag in ("--model", str(model))]
-        process = Process(self.folder / name, [command, *self.flags(), *chosen, *QUICK, *map(str, arguments)])
+        process = Process(self.folder / name, command, [*self.flags(), *chosen, *QUICK, *map(str, arguments)])
         self.callback(process.kill)
         self.processes.append(process)
         return process
@@ -155,11 +155,13 @@ class Rig(ExitStack):
         wait_until(done, "both stages are at the end", seconds)
 
     def read(self, suffix, prefix=None, only=None):
-        """Every committed record of an output topic, or of one partition of it."""
-        ends = self.ends(f"{prefix or self.topic}.{suffix}")
+        """Every committed record of an output topic, or with no suffix of the input. `only` is a partition."""
+        ends = self.ends(f"{prefix or self.topic}.{suffix}" if suffix else self.topic)
         ends = {partition: end for partition, end in ends.items() if only in (None, partition.partition)}
         options = {"isolation_level": "read_committed", "check_crcs": False, "fetch_max_wait_ms": 50}
-        with closing(KafkaConsumer(bootstrap_servers=self.address, **options)) as consumer:
+        with closing(
+            KafkaConsumer(bootstrap_servers=self.address, enable_auto_commit=False, **options)
+        ) as consumer:
             consumer.assign(list(ends))
             consumer.seek_to_beginning()
             deadline = time.monotonic() + 3 * PATIENCE_SECONDS

@@ -5,6 +5,8 @@ from collections.abc import Collection, Mapping
 from typing import Any, Self
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
+from aiokafka.consumer.fetcher import PartitionRecords
+from aiokafka.record.control_record import ABORT_MARKER, ControlRecord
 
 from reviewlens.stream.connection import KafkaSettings
 
@@ -13,6 +15,14 @@ PROBE_SECONDS = 2
 RETRY_MS = 50
 
 _closing: set[asyncio.Task[None]] = set()
+
+
+def _is_abort_marker(_: object, batch: Any) -> bool:
+    """Compaction can leave a marker's batch empty. Java's client passes over it, and aiokafka 0.14 raises."""
+    return any(ControlRecord.parse(record.key) == ABORT_MARKER for record in batch)
+
+
+PartitionRecords._contains_abort_marker = _is_abort_marker
 
 
 async def release(client: Any) -> None:
