@@ -7,10 +7,10 @@ from reviewlens.text.document import Word
 from reviewlens.text.english.closed_classes import PREPOSITIONS, SUBJECTS
 
 _UNIT = re.compile(
-    r"""d* ! [!afbdxm]{0,3} (?: [vl] (?:[af]?b)? d* (q) | ([vl]) x? (?:d*m)? | ([qo]) x? | n{0,2} ([nm]) )
+    r"""() (?: d* ! [!afbdxm]{0,3} (?: [vl] (?:[af]?b)? d* (q) | ([vl]) x? (?:d*m)? | ([qo]) x? | n{0,2} ([nm]) )
     | (?: d* | m ) (?: ([qo]) x? | ([vl]) x? (?! d*m ) )
     | (?: [vl] x? )? d* (m) [v]?
-    | d* n{0,2} (n)""",
+    | d* n{0,2} (n) )""",
     re.VERBOSE,
 )
 _WEIGHTS = {"q": 1.0, "m": 0.85, "v": 0.45, "o": 0.33, "n": 0.33, "l": 0.3}
@@ -84,4 +84,4 @@ def _subject(words: list[Word], start: int, head: int) -> int | None:
     return noun
 
 
-ENGLISH = Grammar(_UNIT, _WEIGHTS, _JOINS, _COMPLETES, _opinion, _topic)
+ENGLISH = Grammar(_UNIT, _WEIGHTS, _JOINS, 5, 0.8, _COMPLETES, _opinion, _topic)

@@ -29,12 +29,17 @@ LETTERS: dict[Role, str] = {
 class Grammar:
     """Positions count words, and ranges are half-open."""
 
-    # Matches, in a clause's shape, words that take one colour or none. The last group to match is their head.
+    # Matches, in a clause's shape, words that take one colour or none. The last group to match is their
+    # head. The first group is words that lead in: they share the colour, but their values do not count.
     unit: re.Pattern[str]
     # How far a unit's value counts as an opinion, by its head's letter.
     weights: dict[str, float]
     # Matches at the head of a weak unit that may stand at the edge of a phrase.
     joins: re.Pattern[str]
+    # The most words between two units of one phrase.
+    longest_gap: int
+    # The most that a sentence's score adds to a unit, as a share of the bar.
+    largest_mood: float
     # Matches, after a phrase, the words that it would sound cut off without.
     completes: re.Pattern[str]
     # The keyword of a unit, from the text's words, the unit's range and its head. It may be "".

@@ -14,7 +14,7 @@ from reviewlens.messages import Highlight, Keyword, Sentence
 from reviewlens.models.bundle import Thresholds
 from reviewlens.text.document import Document
 
-SCORE_DECIMALS = 6
+DECIMALS = 6
 _TWO_UTF16_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -39,7 +39,7 @@ class Highlighter:
         phrases = find_phrases(document, evidence, thresholds.highlight, grammar)
         if not phrases:
             return [], []
-        return _highlights(document, values, phrases), find_keywords(document, phrases, grammar, self._lists)
+        return _highlights(document, phrases), find_keywords(document, phrases, grammar, self._lists)
 
 
 def _sentence_scores(document: Document, values: list[float], explained: list[Sentence]) -> list[float]:
@@ -49,14 +49,18 @@ def _sentence_scores(document: Document, values: list[float], explained: list[Se
     return [sum(values[start:end]) for start, end in pairwise([0, *accumulate(document.sentence_lengths)])]
 
 
-def _highlights(document: Document, values: list[float], phrases: list[Phrase]) -> list[Highlight]:
-    text, highlights = document.text, []
+def _highlights(document: Document, phrases: list[Phrase]) -> list[Highlight]:
+    text = document.text
     wide = [match.start() for match in _TWO_UTF16_UNITS.finditer(text)]
+    highlights: list[Highlight] = []
     for phrase in phrases:
         start, end = document.starts[phrase.start], document.ends[phrase.end - 1]
-        utf16 = start + bisect_left(wide, start), end + bisect_left(wide, end)
-        score = round(
-            sum([sum(values[unit.start : unit.end]) for unit in phrase.units if unit.strong]), SCORE_DECIMALS
+        score = sum([unit.value for unit in phrase.units])
+        if highlights and highlights[-1].end == start and highlights[-1].label == phrase.label:
+            touching = highlights.pop()  # Clauses of unspaced Korean.
+            start, score = touching.start, score + touching.score
+        utf16 = (start + bisect_left(wide, start), end + bisect_left(wide, end)) if wide else (start, end)
+        highlights.append(
+            Highlight(start, end, *utf16, text[start:end], phrase.label, round(score, DECIMALS))
         )
-        highlights.append(Highlight(start, end, *utf16, text[start:end], phrase.label, score))
     return highlights

@@ -17,15 +17,15 @@ def find_keywords(
     words = document.words
     mentions: list[tuple[float, str, KeywordKind, str, int, int]] = []
     for phrase in phrases:
-        strongest = max([unit.own for unit in phrase.units if unit.strong])
+        strongest = max([unit.evidence for unit in phrase.units])
         for unit in phrase.units:
             # A noun beside a stronger word is that word's subject, not a second opinion.
             least = strongest if words[unit.head].role == "noun" else LEAST_SHARE * strongest
-            if unit.strong and unit.own >= least:
+            if unit.evidence >= least:
                 if opinion := grammar.opinion(words, unit.start, unit.end, unit.head):
-                    mentions.append((-unit.own, opinion, "opinion", phrase.label, unit.start, unit.end))
+                    mentions.append((-unit.evidence, opinion, "opinion", phrase.label, unit.start, unit.end))
                 if topic := grammar.topic(words, phrase.clause_start, phrase.clause_end, unit.head):
-                    mentions.append((-unit.own, topic[0], "topic", phrase.label, topic[1], topic[2]))
+                    mentions.append((-unit.evidence, topic[0], "topic", phrase.label, topic[1], topic[2]))
     mentions.sort()
     keywords: dict[tuple[str, KeywordKind], Keyword] = {}
     largest = 0.0

@@ -5,49 +5,51 @@ import re
 from reviewlens.highlight.grammar import Grammar
 from reviewlens.text.document import Word
 
+# A verb's evidence often lies on its noun (냄새가 나요), but an adjective's subject only leads in to it.
 _UNIT = re.compile(
-    r"""(?: [d!]* (?: [no] [dm]? [d!]* (l) | (?:n [d!]*)? (?:m[d!]*)? (?: (q) | (v) ) | (l) | (m) | (n) ) | (o) )
-    (?: f? [d!]* x | (?<=[qvx]) f l )*""",
+    r"""( (?: d* [no] (?= [dm!]* q | [d!]* m (?![qv]) | [d!]+ l ) | o (?= d* n (?![dm!]*[qv]) ) )? )
+    [d!]* (?: (?:m[d!]*)? (q) | (?:[no][d!]*)? (?:m[d!]*)? (v) | (?<=[d!]) (l) | (m) l? | (n) l? )
+    (?: f? [d!]* x )*""",
     re.VERBOSE,
 )
-_LIGHT = {"없다", "있다", "맞다", "많다", "적다", "들다", "나다", "되다", "안되다", "가다", "오다", "나오다"}
-_LIGHT |= {"생기다", "걸리다", "받다", "보다", "주다", "먹다", "쓰다", "사다"}
+_WEIGHTS = {"q": 1.0, "v": 0.7, "m": 0.5, "n": 0.5, "l": 0.4}
+_JOINS = re.compile("q")
+_COMPLETES = re.compile(r"(?<=[qv])(?:f[vx]|[no](?![dm!]*[qvl]))")  # 쓸 수 없어요, 빠른 배송
+
+_NEED_A_NOUN = {"없다", "있다", "맞다", "많다", "적다", "들다", "나다", "되다", "안되다", "생기다", "걸리다"}
+_COMPOUNDS = {"맛 없다": "맛없다", "맛 있다": "맛있다", "재미 없다": "재미없다", "재미 있다": "재미있다"}
+_NEGATED = {"안": "하지 않다", "못": "하지 못하다"}
+_REACH = 4  # Words between an opinion and its topic.
 
 
 def _opinion(words: list[Word], start: int, end: int, head: int) -> str:
     word = words[head]
-    keyword, negation = word.opinion, word.negation
+    keyword, negation = word.opinion, ""
     for other in words[start:end]:
         negation = other.negation or negation
-    if not keyword:
+    if not keyword or (word.role == "light" and not negation):
         return ""
     if negation == "아니다":
-        return keyword.removesuffix("하다") + " 아니다" if keyword[-1] != "다" else ""
+        return "" if keyword[-1] == "다" else f"{keyword} 아니다"
     if negation:
-        keyword = f"{negation} {keyword}" if keyword[-1] == "다" else f"{keyword} {negation} 하다"
-    if word.opinion in _LIGHT:
-        noun = word.topic or next((w.topic or w.opinion for w in words[start:head] if w.role in _NOUNS), "")
-        return f"{'마음에' if noun == '마음' else noun} {keyword}" if noun else keyword * bool(negation)
-    return keyword
-
-
-_NOUNS = ("noun", "detail")
+        keyword = f"{negation} {keyword}" if keyword[-1] == "다" else keyword + _NEGATED[negation]
+    if word.opinion not in _NEED_A_NOUN:
+        return keyword
+    before = words[start]
+    noun = word.topic or before.topic or ("마음" if before.opinion == "마음" else "")
+    if not noun:
+        return keyword if negation else ""
+    keyword = f"마음에 {keyword}" if noun == "마음" else f"{noun} {keyword}"
+    return _COMPOUNDS.get(keyword, keyword)
 
 
 def _topic(words: list[Word], start: int, end: int, head: int) -> tuple[str, int, int] | None:
-    """The nearest noun before the head in its clause, or else the one that it describes."""
-    for at in (*range(head, max(start, head - 5) - 1, -1), *range(head + 1, min(end, head + 2))):
+    """The nearest noun up to the head in its clause, or else the one that comes next."""
+    for at in (*range(head, max(start, head - _REACH) - 1, -1), *range(head + 1, min(end, head + 2))):
         word = words[at]
-        if word.topic and (at != head or word.role != "noun"):
+        if word.topic and word.topic != "마음" and (at != head or word.role != "noun"):
             return word.topic, at, at + 1
     return None
 
 
-KOREAN = Grammar(
-    _UNIT,
-    {"q": 1.0, "l": 0.7, "v": 0.7, "m": 0.7, "n": 0.6, "o": 0.2},
-    re.compile("[qvlm]"),
-    re.compile("(?!)"),
-    _opinion,
-    _topic,
-)
+KOREAN = Grammar(_UNIT, _WEIGHTS, _JOINS, 1, 0.3, _COMPLETES, _opinion, _topic)

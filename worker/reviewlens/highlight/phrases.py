@@ -6,10 +6,6 @@ weaker units that lean the same way join it if they are near. The constants were
 opinion spans; docs/highlights.md has the method.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import zip_longest
-
 import msgspec
 
 from reviewlens.highlight.grammar import LETTERS, Grammar
@@ -19,25 +15,23 @@ from reviewlens.text.document import Document
 BAR_FLOORS = 1.5  # The bar is at least this many times the highlight threshold,
 BAR_SHARE = 0.2  # and at least this share of the sentence's largest value.
 NEIGHBOURS, SMOOTHED, SENTENCE = 0.4, 0.3, 0.3  # What the context adds to a unit's own value.
-LARGEST_MOOD = 0.8  # In bars: a sentence's score never starts a phrase by itself.
-STRESS = 1.2  # After "is", "very" or "not", a word is more likely to be the point.
-AGAINST = 1.5
 JOIN = 0.1  # In bars.
-LONGEST_GAP = 5  # Words.
+STRESS = 1.2  # After "is", "very" or "not", a word is more likely to be the point.
+DOUBT, CLEAR_FLOORS = 1.5, 4  # Evidence is divided by DOUBT if the rest of the review clearly disagrees.
 
 
 class Unit(msgspec.Struct, gc=False):
-    """Words that take one colour. Positions count words."""
+    """Words that are strong enough to be coloured by themselves. Positions count words."""
 
     start: int
     end: int
     head: int
-    own: float  # Its words' values, weighted by its part of speech. Above zero if they agree with its colour.
-    strong: bool
+    value: float  # The sum of its words' values.
+    evidence: float  # The size of that value, weighted by its part of speech.
 
 
 class Phrase(msgspec.Struct, gc=False):
-    """Units of one clause and one colour, with any words between them."""
+    """A stretch of one clause, in one colour."""
 
     label: str
     start: int
@@ -45,11 +39,9 @@ class Phrase(msgspec.Struct, gc=False):
     clause_start: int
     clause_end: int
     units: list[Unit]
-    strong: bool
 
 
-@dataclass(slots=True)
-class Evidence:
+class Evidence(msgspec.Struct):
     """What the model made of a document. With `classes`, a word's value supports its class."""
 
     values: list[float]
@@ -59,55 +51,66 @@ class Evidence:
 
 
 def find_phrases(document: Document, evidence: Evidence, floor: float, grammar: Grammar) -> list[Phrase]:
-    """The phrases to colour, in order. A sentence has none unless some unit reaches `floor` unaided."""
-    values, smoothed, classes = evidence.values, evidence.smoothed, evidence.classes
+    """The phrases to colour, in order. A sentence has none unless some unit passes `floor` unaided."""
     shape = "".join([LETTERS[word.role] for word in document.words])
-    # Any word can name a class, but an opinion is most often an adjective.
-    weights: Mapping[str, float] = dict.fromkeys(grammar.weights, 1.0) if classes else grammar.weights
+    total = sum(evidence.sentence_scores)
     phrases: list[Phrase] = []
-    leaning = sum(evidence.sentence_scores)
     clause_lengths, end = iter(document.clause_lengths), 0
-    for length, score in zip(document.sentence_lengths, evidence.sentence_scores, strict=True):
-        sentence_end = end + length
-        bar = max(BAR_FLOORS * floor, BAR_SHARE * max(map(abs, values[end:sentence_end])))
-        mood = max(-LARGEST_MOOD * bar, min(LARGEST_MOOD * bar, SENTENCE * score))
-        found, has_opinion = [], False
+    for length, score in zip(document.sentence_lengths, evidence.sentence_scores, strict=False):
+        sentence_end, others = end + length, total - score
+        bar = max(BAR_FLOORS * floor, BAR_SHARE * max(map(abs, evidence.values[end:sentence_end])))
+        mood = max(-grammar.largest_mood * bar, min(grammar.largest_mood * bar, SENTENCE * score))
+        doubted = "" if abs(others) < CLEAR_FLOORS * floor else NEGATIVE if others > 0 else POSITIVE
+        found: list[Phrase] = []
         while end < sentence_end:
             start, end = end, end + next(clause_lengths)
-            phrase = None
-            for match in grammar.unit.finditer(shape, start, end):
-                first, last = match.span()
-                head = match.start(match.lastindex or 0)
-                weight = weights[shape[head]]
-                if head > start and shape[head - 1] in "bd!":
-                    weight *= STRESS
-                own = sum(values[first:last])
-                near = sum(values[max(start, first - 2) : min(end, last + 2)]) - own
-                strength = (own + NEIGHBOURS * near + SMOOTHED * smoothed[head] + mood) * weight
-                if classes:
-                    label = classes[head]
-                elif strength > 0:
-                    label = POSITIVE
-                else:
-                    label, strength, own = NEGATIVE, -strength, -own
-                if not classes and (leaning - score) * (1 if label == POSITIVE else -1) < -4 * floor:
-                    weight /= AGAINST
-                    strength /= AGAINST
-                own *= weight
-                has_opinion = has_opinion or own > floor
-                unit = Unit(first, last, head, own, strength >= bar and own > 0)
-                if not unit.strong and (strength < JOIN * bar or not grammar.joins.match(shape, head, end)):
-                    continue
-                if phrase and phrase.label == label and first - phrase.end <= LONGEST_GAP:
-                    phrase.units.append(unit)
-                    phrase.end = last
-                    phrase.strong |= unit.strong
-                else:
-                    found.append(phrase := Phrase(label, first, last, start, end, [unit], unit.strong))
-        if has_opinion:
-            phrases += [phrase for phrase in found if phrase.strong]
-    for phrase, following in zip_longest(phrases, phrases[1:]):
-        limit = min(phrase.clause_end, following.start) if following else phrase.clause_end
-        if rest := grammar.completes.match(shape, phrase.end, limit):
-            phrase.end = rest.end()
+            found += _in_clause(shape, start, end, evidence, grammar, bar, mood, doubted)
+        if any([unit.evidence > floor for phrase in found for unit in phrase.units]):
+            phrases += found
     return phrases
+
+
+def _in_clause(
+    shape: str,
+    start: int,
+    end: int,
+    evidence: Evidence,
+    grammar: Grammar,
+    bar: float,
+    mood: float,
+    doubted: str,
+) -> list[Phrase]:
+    values, classes = evidence.values, evidence.classes
+    phrases: list[Phrase] = []
+    for match in grammar.unit.finditer(shape, start, end):
+        first, last, head = match.end(1), match.end(), match.start(match.lastindex or 0)
+        value = sum(values[first:last])
+        near = sum(values[first - 2 if first - 2 > start else start : last + 2 if last + 2 < end else end])
+        strength = value + NEIGHBOURS * (near - value) + SMOOTHED * evidence.smoothed[head] + mood
+        if classes:  # Any word can name a class, but an opinion is most often an adjective.
+            label, weight = classes[head], 1.0
+        else:
+            label, weight = POSITIVE, grammar.weights[shape[head]]
+            if strength < 0:
+                label, weight = NEGATIVE, -weight
+            if head > start and shape[head - 1] in "bd!":
+                weight *= STRESS
+            if label == doubted:
+                weight /= DOUBT
+        strength *= weight
+        if strength >= bar and value * weight > 0:
+            units = [Unit(first, last, head, value, value * weight)]
+        elif strength >= JOIN * bar and grammar.joins.match(shape, head, end):
+            units = []
+        else:
+            continue
+        if phrases and phrases[-1].label == label and match.start() - phrases[-1].end <= grammar.longest_gap:
+            phrases[-1].end = last
+            phrases[-1].units += units
+        else:
+            phrases.append(Phrase(label, match.start(), last, start, end, units))
+    for phrase in reversed(phrases):
+        if phrase.units and (rest := grammar.completes.match(shape, phrase.end, end)):
+            phrase.end = rest.end()
+        end = phrase.start
+    return [phrase for phrase in phrases if phrase.units]

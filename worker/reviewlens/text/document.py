@@ -8,11 +8,11 @@ Role = Literal[
     "quality",  # great, 좋아요
     "action",  # broke, 깨졌어요
     "manner",  # poorly, 빨리
-    "noun",  # battery, junk, 배송이, 최악
-    "detail",  # Says only which, where or than what: black, standard, 사진보다.
+    "noun",  # battery, junk, 배송, 최악
+    "detail",  # Says only which, where or than what: black, standard, 배송이, 사진보다.
     "degree",  # very, 너무
     "negation",  # not, 안
-    "light",  # A verb that says little by itself: make, (효과) 없어요, (마음에) 들어요.
+    "light",  # A verb that says little by itself: make, 샀어요.
     "auxiliary",  # Completes the word before it: (gave) up, (좋지) 않아요.
     "determiner",  # the, my
     "link",  # Leads up to a description: is, were, and.

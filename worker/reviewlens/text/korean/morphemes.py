@@ -2,10 +2,10 @@
 
 N noun         L Latin word    9 number       B pronoun, counter or other bound word
 P prefix       R root          S suffix       H the 하, 되 or 스럽 that makes a predicate
-A adjective    V verb          W light verb   E 있, 없 and other light adjectives
+A adjective    V verb          W plain verb   Y plain noun      E 있, 없, 맞, 많, 적
 C copula       X auxiliary     K 않, 못하, 말, 아니
 D adverb       I intensifier   G 안, 못       O conjunction      U unknown, or an exclamation
-t particle of a subject, topic or object      j other particle   p tense or honorific
+t particle of a subject, topic or object      j other particle   p tense, honorific or plural
 F polite final ending          f plain final ending, or the nominalising ㅁ       d a bare 다
 c ending of a clause           e ending that leads into the next word
 w ㅋㅋ, ㅠㅠ     . full stop     : ellipsis     , comma or (     - hyphen     ~ emoji     * other mark
@@ -49,7 +49,22 @@ _KIND_OF_TOKEN = {
         ("G", "MAG", "안 못"),
         ("K", "VX VV VA", "않 못하"),
         ("K", "VX", "말"),
-        ("W", "VV", "들 듣 나 되 안되 가 오 나오 생기 걸리 받 보 주 먹 쓰 사"),
+        ("W", "VV", "가 오 받 보 주 먹 마시 쓰 쓸 사 살 팔 시키 입 신 넣 알 모르 만들 보내 들어가 찾"),
+        ("A", "MAG", "별로 별루 그닥"),
+        (
+            "Y",
+            "NNG",
+            "구매 구입 주문 사용 도착 생각 이용 확인 선물 재구매 느낌 제품 상품 물건 사람 정도 경우",
+        ),
+        ("Y", "NNG", "부분 상태 속도 개인"),
+        (
+            "B",
+            "NNG",
+            "처음 이번 다음 지금 오늘 어제 내일 하루 이틀 요즘 평소 지난주 자체 대비 전 후 때 앞 뒤 안",
+        ),
+        ("B", "NNG", "엄마 아빠 아들 딸 아이 애 아기 애기 남편 신랑 아내 와이프 친구 조카 집"),
+        ("B", "NNG", "후기 리뷰 별 말 편"),
+        ("p", "XSN", "들 님 쯤 씩"),
         ("E", "VV VA", "없 있 맞 많 적"),
         ("E", "VX", "없"),
         ("E", "MAG", "없이"),

@@ -8,24 +8,36 @@ from reviewlens.text.document import CLAUSE_END, NOTHING, SENTENCE_END, Role
 
 _MARKS = "-.:,~*"
 _WORD = rf"[{_MARKS}]*((?:[^{_MARKS}](?:(?<=[9L])[-.](?=[9L])|(?<=9),(?=9))?)+?)(?:[{_MARKS}]+|$|%s)"
-_STEM = "[NLPRAVWEDIGO9]"
+_STEM = "[NLYPRAVWEDIGO9]"
 _AFTER_SENTENCE = rf"(?<=.[Fw])(?={_STEM})"
 _SPACED_WORD = re.compile(_WORD % _AFTER_SENTENCE)
 _UNSPACED_WORD = re.compile(
-    _WORD % rf"{_AFTER_SENTENCE}|(?<=.[cfd])(?={_STEM}.)|(?<=.{{3}}[tje])(?=[NPRDIGO].{{3}})"
+    _WORD % rf"{_AFTER_SENTENCE}|(?<=.[cfd])(?={_STEM}.)|(?<=.{{3}}[tje])(?=[NYPRDIGO].{{3}})"
 )
 
 _ROLE = re.compile(
     r"""(?P<emoticon>w+$) | (?P<conjunction>O[tw]*$) | (?P<negation>I*G[tw]*$) | (?P<degree>I+[tw]*$)
-    | (?P<auxiliary>G?[XKHCtjFfce]) | (?P<quality>.*(?:[AR]|[ND]S?C)) | (?P<light>[IGBd]*[WE](?!.*[VN]))
-    | (?P<action>.*(?:[VWEH]|Nt?G?[XK])) | (?P<detail>.*[NL]S?j) | (?P<noun>.*[NLU])
-    | (?P<manner>.*D) | (?P<function>)""",
+    | (?P<auxiliary>G?[XKHCtjFfce]) | (?P<quality>.*(?:[AR]|[ND]S?C))
+    | (?P<action>.*(?:[VE]|[NLD]S?t?G?[HXK]|[GI]Y?[WH]|Yt?G|[WH]et?K)) | (?P<light>.*[WH])
+    | (?P<detail>.*(?:[NL]S?p?[tj]|Y)) | (?P<noun>.*[NLU]) | (?P<manner>.*D) | (?P<function>)""",
     re.VERBOSE,
 )
-# In order of preference: an adjective, a noun used as a predicate, a verb, any other word with a meaning.
-_OPINIONS = [re.compile(shape) for shape in (r"P?(?:A|RH?)", r"P?[ND](?=S?[HC])", r"V", r"[WE]", r"P?[NLD]")]
+# In order of preference, each with the ending of its dictionary form. A noun or a root stands for its
+# predicates too, so that 만족, 만족해요 and 만족스럽다 are one keyword. A subject is no opinion.
+_OPINIONS = [
+    (re.compile(shape), ending)
+    for shape, ending in [
+        (r"P?A", "다"),
+        (r"P?R", ""),
+        (r"P?[ND]S?(?=t?G?[HC])", ""),
+        (r"[VE]", "다"),
+        (r"Y(?=t?G|Het?K)", ""),
+        (r"(?<!I)W", "다"),
+        (r"P?[NLD]S?+(?![NL]*S?p?t)", ""),
+    ]
+]
 _PLAIN_STATEMENT = re.compile("[AEHCXKpt]d$")
-_NOUN = re.compile(r"P?[NL]+S?(?<!P.S)")
+_NOUN = re.compile(r"P?[NL]+S?")
 
 
 class Layout(NamedTuple):
@@ -36,6 +48,7 @@ class Layout(NamedTuple):
     role: Role
     topic: slice | None
     opinion: slice | None
+    ending: str
     negation: int | None
     follows: int
     settled: bool  # What follows does not depend on the next word.
@@ -52,19 +65,22 @@ def layouts(shape: str, unspaced: bool) -> tuple[int, tuple[Layout, ...]]:
 def _layout(match: re.Match[str]) -> Layout:
     shape, word, (start, end) = match.string, match[1], match.span(1)
     role: Role = _ROLE.match(word).lastgroup  # type: ignore[assignment, union-attr]
-    opinion = next((found for pattern in _OPINIONS if (found := pattern.search(shape, start, end))), None)
+    opinion, ending = None, ""
+    for pattern, its_ending in _OPINIONS:
+        if opinion := pattern.search(shape, start, end):
+            ending = its_ending
+            break
     noun = _NOUN.search(shape, start, opinion.start() if opinion and role not in ("noun", "detail") else end)
-    if role == "noun" and "t" in word:  # A subject is what the opinion is about.
-        opinion = None
-    elif role == "detail":
+    if noun and shape.startswith(("j", "pj"), noun.end()) and role == "detail":  # 사진보다, 집에서
         noun = None
     negation = max(word.rfind("G"), word.rfind("K"))
     return Layout(
         slice(*match.span()),
         slice(start, end),
         role,
-        noun and slice(noun.start(), noun.end() - noun[0].endswith("S")),
+        noun and slice(*noun.span()),
         opinion and slice(*opinion.span()),
+        ending,
         start + negation if negation >= 0 else None,
         *_follows(word, shape[end : match.end()], match.end() == len(shape)),
     )
