@@ -1,7 +1,7 @@
 """Reviews in, results out. The worker, the backfill and the file command all call this."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from reviewlens.errors import InputError
 from reviewlens.highlight import Highlighter
@@ -48,13 +48,16 @@ class Explainer:
         """The result for one text, under the id 0."""
         return self.explain([Review(0, text, language=language)])[0]
 
-    def stream(self, reviews: Iterable[Review]) -> Iterator[Result]:
-        """Like `explain`, for any number of reviews, a few seconds of work at a time."""
+    def stream(self, reviews: Iterable[Review], idle: Callable[[], bool] = lambda: False) -> Iterator[Result]:
+        """Like `explain`, for any number of reviews, a few seconds of work at a time.
+
+        `idle` says that the next review would have to be waited for, so the ones in hand should not be.
+        """
         batch, seconds = [], 0.0
         for review in reviews:
             batch.append(review)
             seconds += self.cost_seconds(review)
-            if seconds >= BATCH_SECONDS or len(batch) == BATCH_REVIEWS:
+            if seconds >= BATCH_SECONDS or len(batch) == BATCH_REVIEWS or idle():
                 yield from self.explain(batch)
                 batch, seconds = [], 0.0
         yield from self.explain(batch)

@@ -1,4 +1,4 @@
-"""Which model serves which language. Each is loaded when it is first needed."""
+"""Which model serves which language. A default model is loaded only when it is first needed."""
 
 import logging
 import re
@@ -33,6 +33,7 @@ class Pipelines(Mapping[str, Pipeline]):
         if len(dict(offered)) < len(offered):
             raise SettingsError(f"{' and '.join(bare)} share a language. Choose with --model LANGUAGE=MODEL.")
         self._names = ({} if bare else DEFAULT_MODELS) | dict(offered + routes)
+        self.loaded = {language: self[language] for language, _ in offered + routes}  # Faults show at once.
 
     def __getitem__(self, language: str) -> Pipeline:
         if language not in self.loaded:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from reviewlens.attribution.absence import Absence, Deleted, Masked, Replaced
 from reviewlens.attribution.games import Games
 from reviewlens.attribution.passages import Attributor
@@ -27,7 +29,10 @@ def attributor(
             f"Use {' or '.join(model.methods)}."
         )
     if method != "shapley" and isinstance(model, Traceable):
-        return Tracing(model, settings.max_words)
+        nothing = Rows(np.zeros(0, np.int64), np.zeros(1, np.int64))
+        return Tracing(
+            model, settings.max_words, model.logits(nothing) if manifest.family == "transformer" else None
+        )
     absence = _absence(model, language, settings)
     budget = DEFAULT_BUDGET if settings.budget is None else settings.budget // absence.draws
     return Games(model, absence, budget, min(MAX_PLAYERS[scope], settings.max_words))

@@ -23,13 +23,14 @@ class Prior:
     scales: FloatArray  # (words,), each below 1 / (centre · (1 - centre)).
     centre: float
     noise: float  # The variance of what the prior does not model, such as int8 rounding.
+    additive: float = 0.0  # The weight of a second, purely additive game beside the product.
 
     def covariance(self, left: BoolArray, right: BoolArray) -> FloatArray:
         """(len(left), len(right)), between payoffs."""
         both, one, neither = np.log(self._factors())
         exponent = (left * (both + neither - 2 * one)) @ right.T.astype(np.float64)
         exponent += (left @ (one - neither) + neither.sum())[:, None] + right @ (one - neither)
-        covariance: FloatArray = np.exp(exponent) + OFFSET
+        covariance: FloatArray = np.exp(exponent) + self._effects(left) @ (right - 0.5).T + OFFSET
         return covariance
 
     def value_covariance(self, coalitions: BoolArray) -> FloatArray:
@@ -37,14 +38,18 @@ class Prior:
         both, one, neither = self._factors()
         inside, outside = one + NODES[:, None] * (both - one), neither + NODES[:, None] * (one - neither)
         products = np.exp(coalitions @ np.log(inside / outside).T + np.log(outside).sum(axis=1)) * WEIGHTS
-        return np.where(
+        gains = np.where(
             coalitions, products @ ((both - one) / inside), products @ ((one - neither) / outside)
         )
+        return gains + self._effects(coalitions)
 
     def values(self, coalitions: BoolArray, payoffs: FloatArray) -> FloatArray:
         """(words,): the expected Shapley values, given (coalitions,) payoffs."""
         covariance = self.covariance(coalitions, coalitions) + self.noise * np.eye(len(coalitions))
         return self.value_covariance(coalitions).T @ np.linalg.solve(covariance, payoffs - payoffs.mean())
+
+    def _effects(self, coalitions: BoolArray) -> FloatArray:
+        return (coalitions - 0.5) * (self.additive * self.scales)
 
     def _factors(self) -> FloatArray:
         """(3, words): a word's factor when both coalitions have it, when one has, and when neither has."""

@@ -9,7 +9,8 @@ from reviewlens.attribution.plans import every_coalition, plan
 from reviewlens.attribution.prior import Prior
 
 MOST_ESTIMATED = 4_096  # Coalitions in one estimate, which takes time with their cube.
-TOTAL_SCALE, CENTRE, NOISE = 5.0, 0.8, 0.01
+# Fitted on enumerated games from training reviews. The error is flat around all four.
+TOTAL_SCALE, CENTRE, NOISE_PER_WORD, ADDITIVE = 7.0, 0.8, 0.0007, 1.0
 
 
 def coalition_count(words: IntArray, budget: int) -> IntArray:
@@ -37,6 +38,8 @@ def shapley_values(coalitions: BoolArray, payoffs: FloatArray) -> FloatArray:
 
 def _estimate(coalitions: BoolArray, payoffs: FloatArray, importance: FloatArray) -> FloatArray:
     scales = np.minimum(TOTAL_SCALE * importance / importance.sum(), 3)
-    values = Prior(scales, CENTRE, NOISE).values(coalitions, payoffs)
+    values = Prior(scales, CENTRE, NOISE_PER_WORD * min(len(scales), 50), ADDITIVE).values(
+        coalitions, payoffs
+    )
     adding_up: FloatArray = values + (payoffs[-1] - payoffs[0] - values.sum()) / len(values)
     return adding_up

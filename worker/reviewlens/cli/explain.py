@@ -1,3 +1,5 @@
+import os
+import select
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -29,14 +31,21 @@ def command(
     if plot:
         check_plot(plot)
     show = _print_json if as_json or not sys.stdout.isatty() else _colour_printer()
+    piped = str(file) == "-" and os.name == "posix"
     plotted: list[Result] = []
     with reading(file, files, "Explaining") as reviews:
-        for result in Explainer(settings).stream(reviews):
+        for result in Explainer(settings).stream(reviews, _stdin_is_idle if piped else lambda: False):
             show(result)
+            if piped:
+                sys.stdout.flush()
             if plot and len(plotted) <= MAX_REVIEWS:
                 plotted.append(result)
     if plot:
         save_plot(plotted, plot)
+
+
+def _stdin_is_idle() -> bool:
+    return not select.select([sys.stdin], [], [], 0)[0]
 
 
 def _print_json(result: Result) -> None:

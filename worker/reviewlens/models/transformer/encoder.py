@@ -89,7 +89,9 @@ class Encoder:
             scores = op("Where", present, scores, self._number(-1e4))
         shares = op("Softmax", scores)
         by_share = op("Mul", product(gradient, v, 0.5, transB=1), shares)
-        by_score = op("Sub", by_share, op("Mul", shares, op("ReduceSum", by_share, LAST)))
+        # ReduceSum rounds by where a row lies in memory, which for odd lengths changes with the batch.
+        total = op("Slice", op("CumSum", by_share, np.array(-1)), LAST, self._length, LAST)
+        by_score = op("Sub", by_share, op("Mul", shares, total))
         return [
             op("Reshape", op("Transpose", x, perm=(0, 2, 1, 3)), np.array([0, 0, -1]))
             for x in (

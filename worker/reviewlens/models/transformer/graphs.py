@@ -20,7 +20,7 @@ from reviewlens.models.transformer.products import (
     signed_weights_are_exact,
 )
 
-VERSION = 3  # Raise it with any change to the graphs, so that cached ones are built again.
+VERSION = 4  # Raise it with any change to the graphs, so that cached ones are built again.
 
 # Outlying channels belong to the model more than to the text, so a few varied lines find them.
 CALIBRATION = (
