@@ -200,6 +200,16 @@ def test_the_summary_states_the_figures():
     ]
 
 
+def test_a_common_but_divided_topic_is_not_the_most_praised():
+    counts = [("film", "positive", 60), ("film", "negative", 45), ("music", "positive", 10)]
+    results = [
+        result(f"{topic}/{label}/{n}", topic, label, [(topic, "topic", label, 1)])
+        for topic, label, reviews in counts
+        for n in range(reviews)
+    ]
+    assert "most praised topic is “music”" in content_of(results, sample=0).overviews[0].summary[-1]
+
+
 def test_the_summary_does_not_call_noise_a_trend():
     assert "no clear change" in summary_of(25, 28)[1]
 

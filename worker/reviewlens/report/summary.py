@@ -19,12 +19,13 @@ def overview_summary(
     totals: Totals, whole: Totals, rankings: Rankings, columns: list[str], timeline: Timeline | None
 ) -> list[str]:
     """`whole` is the totals of all products, and `columns` are the labels that the overview opens on."""
-    first = columns[0]
-    shares = [f"{reviews / totals.reviews:.1%} {label}" for label, reviews in ordered(totals.labels)[:NAMED]]
+    labels = ordered(totals.labels)[:NAMED]
+    shares = [f"{reviews / totals.reviews:.1%} {label}" for label, reviews in labels]
     sentences = [f"{plural(totals.reviews, 'review')}: {listed(shares)}."]
     if totals.reviews < whole.reviews:
-        sentences[0] += f" Across all products, {whole.labels.get(first, 0) / whole.reviews:.1%} are {first}."
-    if timeline and (trend := _trend(timeline, first)):
+        first, _ = labels[0]
+        sentences[0] += f" Across all products, {whole.labels[first] / whole.reviews:.1%} are {first}."
+    if timeline and (trend := _trend(timeline, columns[0])):
         sentences.append(trend)
     for label in columns:
         if words := [f"“{word.keyword}”" for word in rankings.words[label][:NAMED]]:
@@ -63,9 +64,9 @@ def listed(items: list[str]) -> str:
 
 
 def _topic(totals: Totals, title: str, label: str, opposite: str) -> list[str]:
-    """The topic in which `label` leads its opposite by the most reviews, if it leads in any."""
+    """The topic in which `label` leads its opposite by the most standard errors, if it leads in any."""
     topics = [keyword for keyword in totals.keywords if keyword.kind == "topic"]
-    leads = [topic.labels.get(label, 0) - topic.labels.get(opposite, 0) for topic in topics]
+    leads = [(t.labels.get(label, 0) - t.labels.get(opposite, 0)) / sqrt(t.reviews) for t in topics]
     if max(leads, default=0) <= 0:
         return []
     topic = topics[leads.index(max(leads))]
