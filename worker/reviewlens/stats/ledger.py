@@ -17,7 +17,7 @@ from reviewlens.stats.mentions import Mention, identity
 from reviewlens.stats.tally import Group, Tally, json_rows, run_on_rows
 
 FORMAT = 1
-CACHE_KIBIBYTES = 4096
+PRAGMAS = ("journal_mode = WAL", "synchronous = NORMAL", "temp_store = MEMORY", "cache_size = -4096")  # KiB
 DELETE = ""  # The slot of an id's delete. Its other slots are its products.
 
 Slots = dict[str, Mention]
@@ -48,6 +48,7 @@ class Ledger:
     def __init__(self, path: Path, origin: str, published_offset: int) -> None:
         """The store starts afresh if it is damaged, of another log, or ahead of what is published."""
         self._path = path
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # It may be wiped under a running worker.
         try:
             saved = self._open()
         except sqlite3.DatabaseError:
@@ -113,7 +114,7 @@ class Ledger:
 
     def _open(self) -> Any:
         self._database = sqlite3.connect(self._path, check_same_thread=False)
-        for pragma in ("journal_mode = WAL", "synchronous = NORMAL", f"cache_size = -{CACHE_KIBIBYTES}"):
+        for pragma in PRAGMAS:
             self._database.execute(f"PRAGMA {pragma}")
         for table in TABLES:
             self._database.execute(table)

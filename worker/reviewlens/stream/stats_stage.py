@@ -189,9 +189,8 @@ def _changed_totals(context: Context, ledger: Ledger) -> list[Pair]:
     """A total whose last review has gone becomes a tombstone."""
     groups = ledger.take_changed(TOTALS_AT_ONCE)
     room_bytes = context.room_bytes(context.topics.totals)
+    found = ledger.tally.totals(groups, context.settings)
     return [
         (f'[{product},"{window}"]'.encode(), totals and totals.encode(room_bytes))
-        for (product, window), totals in zip(
-            groups, ledger.tally.totals(groups, context.settings), strict=True
-        )
+        for (product, window), totals in zip(groups, found, strict=True)
     ]

@@ -80,9 +80,8 @@ class Worker:
         self.health.set_waiting("worker", "draining")
         for watcher in watchers:
             watcher.cancel()
-        for loop, stage in zip(
-            loops, stages, strict=True
-        ):  # In this order, the last results reach the totals.
+        # One after the other, so that the last results reach the totals.
+        for loop, stage in zip(loops, stages, strict=True):
             loop.stop()
             await asyncio.wait([stage])
         await asyncio.gather(*done, *stages)
@@ -100,10 +99,6 @@ class Worker:
         layout = agree_on_layout(kafka, topics, settings, shapes, plan)
         self.metrics.models_loaded(explainer)
         self.metrics.expect_dead_letters(REASONS)
-        for language, pipeline in explainer.pipelines.items():
-            model = pipeline.model
-            facts = {"model": model.bundle.ref.name, "method": pipeline.method, "provider": model.provider}
-            log.info("model is ready", extra={"language": language, **facts, "precision": model.precision})
         gc.freeze()
         return Context(kafka, topics, settings, layout, shapes, self.metrics, self.health), explainer
 
