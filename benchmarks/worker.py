@@ -2,6 +2,7 @@
 
 Each is warmed up on 200 reviews and then given a backlog. Our clock stops when the last total is committed. A
 peer's stops sooner, when it has counted the last review, and its backlog is shorter, so its state is smaller.
+The peers wait for their own commits between stages, so the ratio of CPU time is the one that is kinder to them.
 """
 
 import argparse
@@ -97,11 +98,20 @@ def main():
                 figures[name] = run(rig, *arguments)
     figures["explainer alone, in batches"] = explainer_alone(fewer, 1000)
     figures["explainer alone, one at a time"] = explainer_alone(fewer[:2000], 1)
+    our_rate, our_cost, *_ = figures["reviewlens"]
     print_table(
-        ["", "reviews a second", "one worker's rate over this", "CPU µs a review", "peak MB", "ready in (s)"],
+        [
+            "",
+            "reviews a second",
+            "ours over this",
+            "CPU µs a review",
+            "this over ours",
+            "peak MB",
+            "ready in (s)",
+        ],
         [
             [
-                *(name, f"{rate:,.0f}", f"{figures['reviewlens'][0] / rate:.2f}", f"{cost:,.0f}"),
+                *(name, f"{rate:,.0f}", f"{our_rate / rate:.2f}", f"{cost:,.0f}", f"{cost / our_cost:.2f}"),
                 *(f"{peak:.0f}" if peak else "", f"{ready:.1f}" if ready else ""),
             ]
             for name, (rate, cost, peak, ready) in figures.items()

@@ -48,7 +48,7 @@ ADD_REVIEWS = f"""INSERT INTO reviews {json_rows(7)}
     ON CONFLICT DO UPDATE SET reviews = reviews + excluded.reviews"""
 ADD_KEYWORDS = f"""INSERT INTO keywords {json_rows(7)}
     ON CONFLICT DO UPDATE SET reviews = reviews + excluded.reviews, weight = weight + excluded.weight"""
-ADD_SPANS = f"INSERT INTO spans {json_rows(8)}"
+ADD_SPANS = f"INSERT OR IGNORE INTO spans {json_rows(8)}"
 DROP_REVIEWS = f"DELETE FROM reviews WHERE reviews = 0 AND (product, period) IN ({json_rows(2)})"
 DROP_KEYWORDS = f"""DELETE FROM keywords
     WHERE reviews = 0 AND (product, period, kind, keyword) IN ({json_rows(4)})"""

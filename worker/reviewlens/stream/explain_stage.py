@@ -202,7 +202,7 @@ def _check_continuity(context: Context, reader: Reader, checkpoints: dict[int, C
                 f"{topics.mentions} has been replaced since the group {group} last committed, so the totals "
                 f"would miss every earlier review. Delete that group to start again, or: {START_AFRESH}"
             )
-        if checkpoint.offset < reader.starts[number]:
+        if checkpoint.offset < min(reader.starts[number], reader.ends[number]):
             raise ClusterError(
                 f"Offsets {checkpoint.offset} to {reader.starts[number] - 1} in partition {number} of "
                 f"{topics.input_topic} were removed before they were read. To accept that loss, move the "
