@@ -33,7 +33,13 @@ test: lint
 	$(BIN)/uv pip install --quiet --python .venv-peers --editable ".[dev]" --requirements benchmarks/peers.txt
 	touch $@
 
-benchmark: .venv-peers/.ready
+# kss's MeCab binding cannot share an environment with ours.
+.venv-kss/.ready: | install
+	$(BIN)/uv venv --allow-existing --python .venv .venv-kss
+	$(BIN)/uv pip install --quiet --python .venv-kss kss python-mecab-ko
+	touch $@
+
+benchmark: .venv-peers/.ready .venv-kss/.ready
 	.venv-peers/bin/python -m benchmarks $(ONLY)
 
 clean:

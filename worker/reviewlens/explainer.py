@@ -1,7 +1,9 @@
 """Reviews in, results out. The worker, the backfill and the file command all call this."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from reviewlens.errors import InputError
 from reviewlens.highlight import Highlighter
@@ -15,6 +17,18 @@ BATCH_SECONDS, BATCH_REVIEWS = 3.0, 1_000
 WARM_UP = {"ko": "배송은 빨랐지만 품질이 별로예요.", "en": "It looks great, but the lid broke."}
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many objects and no cycles. Searching them for cycles took a fifth of a small model's time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 class Explainer:
     """A result depends only on the review's text and language, and on the settings. One thread at a time."""
 
@@ -23,6 +37,7 @@ class Explainer:
         self._highlighter = Highlighter(settings.block_list, settings.synonyms)
         self.pipelines = Pipelines(settings)
 
+    @_collector_paused()
     def explain(self, reviews: Sequence[Review], sources: Sequence[Source] | None = None) -> list[Result]:
         """One result for each review, in order."""
         origins = list(zip(reviews, sources or [None] * len(reviews), strict=True))

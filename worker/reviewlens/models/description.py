@@ -17,7 +17,9 @@ SIDE_FILES = [
     "vocab.json",
     "merges.txt",
 ]
-THRESHOLDS = Thresholds(positive=0.25, negative=-0.25)
+# Fitted on training and development splits. A model with two labels is far surer than one that knows of neutral.
+TWO_LABELS = Thresholds(positive=0.25, negative=-0.25, highlight=1.4)
+MORE_LABELS = Thresholds(positive=0.25, negative=-0.25, highlight=0.6)
 POLARITIES = {
     -1: re.compile(r"(very )?(neg|negative)|부정|[12] stars?"),
     0: re.compile(r"neu|neutral|mixed|중립|3 stars"),
@@ -52,7 +54,15 @@ def describe(
         () if (many := config.get("problem_type") == "multi_label_classification") else _polarity(labels)
     )
     task: Task = "multilabel" if many else "sentiment" if polarity else "multiclass"
-    return Manifest(name, family, task, labels, languages, polarity, thresholds=THRESHOLDS)
+    return Manifest(
+        name,
+        family,
+        task,
+        labels,
+        languages,
+        polarity,
+        thresholds=TWO_LABELS if outputs == 2 else MORE_LABELS,
+    )
 
 
 def _polarity(labels: tuple[str, ...]) -> tuple[int, ...]:
