@@ -24,7 +24,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-test: lint
+test: .venv/.dev
 	$(BIN)/pytest
 
 # shapiq needs Python 3.12 or later.

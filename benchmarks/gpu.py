@@ -79,9 +79,7 @@ def main(folder, batches, rehearse):
     sample = documents(chance, 32)
     expected = full.logits(sample)
     rms = np.sqrt(np.mean((half.logits(sample) - expected) ** 2))
-    print(
-        f"{half.model.provider}: fp16 is within {rms:.4f} rms of fp32 on the CPU; logits spread by {expected.std():.2f}\n"
-    )
+    print(f"fp16 on {half.model.provider} is within {rms:.4f} rms of fp32 on the CPU\n")
     traced = [
         Pipeline(p.model, "en", replace(settings, method="lrp")).explain(sample[:4]).attribution.values
         for p in (half, full)

@@ -21,6 +21,11 @@ CASES = {
     "Korean default": ("nsmc", 4_000, {}),
     "ko-dnn": ("nsmc", 4_000, {"model": "ko-dnn"}),
 }
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10)
+"""
 
 
 def through_api(texts, options):
@@ -41,9 +46,7 @@ def through_command(texts, options):
         )
         flags = [f"--{name}={value}" for name, value in options.items()]
         # Through a small parent, since a child's peak starts from that of the process that forked it.
-        meter = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
-        meter += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10)"
-        command = [sys.executable, "-c", meter, sys.executable, "-m", "reviewlens", "explain", path, *flags]
+        command = [sys.executable, "-c", METER, sys.executable, "-m", "reviewlens", "explain", path, *flags]
         start = time.perf_counter()
         peak = int(subprocess.check_output(command))
         return time.perf_counter() - start, peak
@@ -51,7 +54,8 @@ def through_command(texts, options):
 
 if __name__ == "__main__":
     print(
-        f"| model and method | API, reviews a CPU second | µs a character: usual, 10 × count, 10 × length | `explain`, one review | `explain`, many, on {os.cpu_count()} cores | peak MiB |"
+        f"| model and method | API, reviews a CPU second | µs a character: usual, 10 × count, 10 × length "
+        f"| `explain`, one review | `explain`, many, on {os.cpu_count()} cores | peak MiB |"
     )
     print("|---|---|---|---|---|---|")
     for name, (data, count, options) in CASES.items():
@@ -63,6 +67,7 @@ if __name__ == "__main__":
             f"{cost:,.3g}" if cost < 100 else f"{cost:,.0f}" for cost in (usual[1], many, long[1])
         )
         print(
-            f"| {name} | {len(texts) / seconds:,.1f} | {growth} | {one:.1f} s | {len(texts):,} in {whole:.1f} s | {peak:,} |",
+            f"| {name} | {len(texts) / seconds:,.1f} | {growth} "
+            f"| {one:.1f} s | {len(texts):,} in {whole:.1f} s | {peak:,} |",
             flush=True,
         )

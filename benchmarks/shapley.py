@@ -100,9 +100,8 @@ def reaching(points, target):
 
 def report(title, games, found, target, timed):
     print(f"\n{title}: {len(games)} texts, target error {target}\n")
-    print(
-        "| tool | error by evaluations a word | evaluations a word at the target | CPU seconds a text |\n|---|---|---|---|"
-    )
+    print("| tool | error by evaluations a word | needed for the target | CPU seconds a text |")
+    print("|---|---|---|---|")
     needs = {name: reaching(points, target) for name, points in found.items()}
     closest = sorted((name for name in PEERS if needs[name]), key=lambda name: needs[name][1])[:2]
     for name, points in found.items():
@@ -148,7 +147,7 @@ def main(timed):
     )
     report("Sentences of 10 to 14 words", short, sentences, 0.10, timed)
 
-    # These cannot be enumerated. The reference is LeverageSHAP at 96 evaluations a word, twice, on int8 payoffs.
+    # These cannot be enumerated. The reference is two runs of LeverageSHAP, on int8 payoffs.
     reviews = ((row["text"], len(segment(row["text"], "en").words)) for row in rows("amazon", "test"))
     long = [Game(text, "int8") for text in of_lengths(reviews, [30, 35, 40, 50, 60, 80])]
     references = [[PEERS["shapiq LeverageSHAP"](game, 96, seed) for seed in (100, 101)] for game in long]

@@ -1,4 +1,4 @@
-"""The int8 engine and LRP beside torch, and the defaults beside shap's, on DistilBERT and Amazon test reviews."""
+"""int8 and LRP beside torch, and the defaults beside shap's, on DistilBERT and Amazon test reviews."""
 
 from itertools import islice
 
@@ -30,6 +30,10 @@ def timed(work):
     return cpu_seconds(lambda: done.append(work())), done[0]
 
 
+def row(work, theirs, ours, note):
+    print(f"| {work} | {theirs:.2f} | {ours:.2f} | {theirs / ours:.1f} | {note} |", flush=True)
+
+
 def engine(batch):
     model = explainer().pipelines["en"].model
     (theirs, expected), (ours, logits) = (
@@ -37,9 +41,7 @@ def engine(batch):
         timed(lambda: model.logits(batch)),
     )
     rms = np.sqrt(np.mean(((logits - expected) @ MARGIN) ** 2))
-    print(
-        f"| logits of {len(logits)} sentences | {theirs:.2f} | {ours:.2f} | {theirs / ours:.1f} | rms error of the margin {rms:.3f} |"
-    )
+    row(f"logits of {len(logits)} sentences", theirs, ours, f"rms error of the margin {rms:.3f}")
 
 
 def lrp(batch):
@@ -54,7 +56,7 @@ def lrp(batch):
         [np.corrcoef(r.words.value, game.exact())[0, 1] for r, game in zip(results, games, strict=True)]
     )
     note = f"correlation with exact Shapley values {agreement:.2f}, on {len(games)} sentences"
-    print(f"| AttnLRP of the same | {theirs:.2f} | {ours:.2f} | {theirs / ours:.1f} | {note} |")
+    row("AttnLRP of the same", theirs, ours, note)
 
 
 def shap_word_values(explanation, document):

@@ -4,7 +4,7 @@ import sys
 import orjson
 import pytest
 
-from reviewlens import Explainer, ExplainSettings, Review
+from reviewlens import Explainer, Review
 
 REVIEWS = [
     {"id": "b", "text": "배송이 빨라서 좋아요"},
