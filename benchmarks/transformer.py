@@ -75,9 +75,7 @@ def defaults(count):
     theirs, explanations = timed(lambda: stock(texts, silent=True))
     ours, results = timed(lambda: ready.explain([Review(0, text) for text in texts]))
     note = f"{sum(len(document.words) for document in documents) / count:.0f} words a review"
-    print(
-        f"| {count} reviews, against `shap.Explainer(pipeline)` | {theirs:.1f} | {ours:.2f} | {theirs / ours:.0f} | {note} |"
-    )
+    row(f"{count} reviews, against `shap.Explainer(pipeline)`", theirs, ours, note)
     print(
         "\n| values | comprehensiveness (higher is better) | sufficiency (lower is better) |\n|---|---|---|"
     )

@@ -4,11 +4,12 @@ import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 
 from reviewlens.errors import InputError
 from reviewlens.highlight import Highlighter
 from reviewlens.messages import MAX_TEXT_CHARACTERS, Result, Review, Source
-from reviewlens.results import results, unexplained
+from reviewlens.results import Origin, results, unexplained
 from reviewlens.routing import Pipelines
 from reviewlens.settings import ExplainSettings
 from reviewlens.text import Document, language_of, segment
@@ -19,7 +20,7 @@ WARM_UP = {"ko": "배송은 빨랐지만 품질이 별로예요.", "en": "It loo
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A batch makes many objects and no cycles. Searching them for cycles took a fifth of a small model's time."""
+    """A batch makes many objects and no cycles. Searching them costs a small model a fifth of its time."""
     enabled = gc.isenabled()
     gc.disable()
     try:
@@ -38,9 +39,9 @@ class Explainer:
         self.pipelines = Pipelines(settings)
 
     @_collector_paused()
-    def explain(self, reviews: Sequence[Review], sources: Sequence[Source] | None = None) -> list[Result]:
+    def explain(self, reviews: Sequence[Review], sources: Sequence[Source] = ()) -> list[Result]:
         """One result for each review, in order."""
-        origins = list(zip(reviews, sources or [None] * len(reviews), strict=True))
+        origins: list[Origin] = list(zip_longest(reviews, sources))
         documents = [_document(review) for review in reviews]
         done: dict[int, Result] = {}
         batches: dict[str, list[int]] = defaultdict(list)

@@ -60,7 +60,7 @@ class Pipeline:
         return words * self._word_seconds[min(words, len(self._word_seconds)) - 1]
 
     def _passages(self, documents: Sequence[Document]) -> tuple[Passages, IntArray]:
-        """The stretches to explain, and the document that each is in. A word past the model's length is clipped."""
+        """The stretches to explain, and the document that each is in."""
         stretches = [d.sentence_lengths if self.scope == "sentence" else [len(d.words)] for d in documents]
         passages = cut(
             self.model.tokenize(documents).clipped(self.model.max_tokens),

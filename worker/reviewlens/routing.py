@@ -18,7 +18,7 @@ ROUTE = re.compile(r"([a-z]{2,3})=(.+)")
 
 
 class Pipelines(Mapping[str, Pipeline]):
-    """By language. A bare model name replaces both defaults, and LANGUAGE=MODEL changes that language only."""
+    """By language. A bare model name replaces both defaults, and LANGUAGE=MODEL changes one language."""
 
     def __init__(self, settings: ExplainSettings) -> None:
         self._settings = settings

@@ -51,7 +51,8 @@ class ExplainSettings(CacheSettings):
     scope: Scope | None = setting(None, "Explain each sentence, or the whole review. Default: the model's.")
     budget: int | None = setting(
         None,
-        f"Model evaluations a word, for Shapley values. Default: {DEFAULT_BUDGET}, or 8 times that with a background.",
+        f"Model evaluations a word, for Shapley values. Default: {DEFAULT_BUDGET}, "
+        "or 8 times that with a background.",
     )
     absent: Absent = setting("delete", "What stands in for an absent word, for Shapley values.")
     background: Path | None = setting(None, "UTF-8 text file to draw words from, with --absent background.")

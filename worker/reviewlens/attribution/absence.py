@@ -15,7 +15,7 @@ class Absence(Protocol):
     draws: int
 
     def rows(self, words: Rows, coalitions: BoolArray) -> Rows:
-        """From one row a word, and (coalitions, words) presence, to `draws` rows for each coalition in turn."""
+        """From one row a word, and (coalitions, words) presence, to `draws` rows a coalition."""
 
 
 class Deleted:

@@ -1,8 +1,9 @@
 """A Gaussian-process prior over games, under which Shapley values have a closed form.
 
-The covariance of two coalitions' payoffs is a product over the words of 1 + scale · (z - centre) · (z' - centre),
-where z is 1 if the coalition has the word. A word with a larger scale is expected to matter more, alone and
-with others. With one coalition fixed that is a product game, whose Shapley values are an integral of one variable.
+The covariance of two coalitions' payoffs is a product over the words of
+1 + scale · (z - centre) · (z' - centre), where z is 1 if the coalition has the word. A word with a larger
+scale is expected to matter more, alone and with others. With one coalition fixed that is a product game,
+whose Shapley values are an integral in one variable.
 """
 
 from dataclasses import dataclass
@@ -38,10 +39,11 @@ class Prior:
         both, one, neither = self._factors()
         inside, outside = one + NODES[:, None] * (both - one), neither + NODES[:, None] * (one - neither)
         products = np.exp(coalitions @ np.log(inside / outside).T + np.log(outside).sum(axis=1)) * WEIGHTS
-        gains = np.where(
+        gains: FloatArray = np.where(
             coalitions, products @ ((both - one) / inside), products @ ((one - neither) / outside)
         )
-        return gains + self._effects(coalitions)
+        gains += self._effects(coalitions)
+        return gains
 
     def values(self, coalitions: BoolArray, payoffs: FloatArray) -> FloatArray:
         """(words,): the expected Shapley values, given (coalitions,) payoffs."""
@@ -54,5 +56,8 @@ class Prior:
     def _factors(self) -> FloatArray:
         """(3, words): a word's factor when both coalitions have it, when one has, and when neither has."""
         present, absent = 1 - self.centre, -self.centre
-        factors = 1 + np.outer([present * present, present * absent, absent * absent], self.scales)
-        return factors / ((factors[0] + factors[2]) / 2)
+        factors: FloatArray = 1 + np.outer(
+            [present * present, present * absent, absent * absent], self.scales
+        )
+        factors /= (factors[0] + factors[2]) / 2
+        return factors

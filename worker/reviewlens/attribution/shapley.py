@@ -30,7 +30,8 @@ def shapley_values(coalitions: BoolArray, payoffs: FloatArray) -> FloatArray:
     if count == 2**words:
         weights = np.array([1 / (words * comb(words - 1, others)) for others in range(words)] + [0])
         sizes = coalitions.sum(axis=1, keepdims=True)
-        return payoffs @ np.where(coalitions, weights[sizes - 1], -weights[sizes])
+        exact: FloatArray = payoffs @ np.where(coalitions, weights[sizes - 1], -weights[sizes])
+        return exact
     first = np.abs(_estimate(coalitions, payoffs, np.ones(words)))
     # The words that matter are the ones that interact, so a second fit gives them more of the prior.
     return _estimate(coalitions, payoffs, first + first.mean() + 1e-12)

@@ -35,7 +35,7 @@ class Tracing:
 
 
 def completed(values: FloatArray, lengths: IntArray, totals: FloatArray) -> FloatArray:
-    """Makes each passage's values add up to its total. The gap goes mostly to words that already lean its way."""
+    """Makes each passage's values add up to its total. The gap goes mostly to words that lean its way."""
     gaps = np.repeat(totals - sums(values, lengths), lengths)
     weights = np.maximum(values * np.sign(gaps), 0) + 0.1 * np.abs(values) + 1e-9
     filled: FloatArray = values + gaps * weights / np.repeat(sums(weights, lengths), lengths)

@@ -13,7 +13,5 @@ def command(settings: ExplainSettings) -> None:
     explainer = Explainer(settings)
     explainer.warm_up()
     for language, pipeline in explainer.pipelines.items():
-        model = pipeline.model
-        click.echo(
-            f"{language}: {model.bundle.ref.name} ({model.bundle.ref.digest}), {model.precision}, on {model.provider}"
-        )
+        model, ref = pipeline.model, pipeline.model.bundle.ref
+        click.echo(f"{language}: {ref.name} ({ref.digest}), {model.precision}, on {model.provider}")

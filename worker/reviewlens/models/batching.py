@@ -28,7 +28,7 @@ class Rectangle:
 
 
 class Batcher:
-    """Unpadded rows give the same bits in any company. A GPU trades that for shapes that it has met before."""
+    """Unpadded rows give the same bits in any company. A GPU trades that for shapes that it knows."""
 
     def __init__(
         self, subwords: Subwords, positions: int, *, pads: bool, threads: int, alone: bool = False

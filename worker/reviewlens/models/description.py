@@ -17,7 +17,7 @@ SIDE_FILES = [
     "vocab.json",
     "merges.txt",
 ]
-# Fitted on training and development splits. A model with two labels is far surer than one that knows of neutral.
+# A model with two labels is far surer than one that knows of neutral, so its words need a higher floor.
 TWO_LABELS = Thresholds(positive=0.25, negative=-0.25, highlight=1.4)
 MORE_LABELS = Thresholds(positive=0.25, negative=-0.25, highlight=0.6)
 POLARITIES = {

@@ -22,7 +22,7 @@ FIRST, SECOND = np.array([0]), np.array([1])
 
 
 class Encoder:
-    """Inputs: `ids` (rows, length), `mask` of the same shape if padded, `directions` (rows, labels) for LRP."""
+    """Inputs: `ids` (rows, length), a `mask` like it if padded, `directions` (rows, labels) for LRP."""
 
     def __init__(self, shape: Shape, weights: Weights, products: Products, *, padded: bool) -> None:
         self.graph = graph = Graph()

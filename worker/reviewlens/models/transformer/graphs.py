@@ -34,7 +34,8 @@ CALIBRATION = (
     "The soup was cold but our waiter could not have been kinder.",
     "A slow, beautiful film with a script that never quite earns its ending.",
     "Why was my card charged twice? I have written three times and nobody has answered!",
-    "It is okay for the price, I suppose, though the battery lasts only about five hours and the case feels cheap.",
+    "It is okay for the price, I suppose, though the battery lasts only about five hours "
+    "and the case feels cheap.",
     "My daughter loves this book. We read it every night, and the pictures are lovely. Highly recommended.",
     "배송은 빨랐는데 품질이 별로예요. 그래도 가격은 만족합니다.",
     "Très bon produit. Leider zu klein. No lo recomiendo.",

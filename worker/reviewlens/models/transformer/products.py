@@ -1,7 +1,6 @@
 """Products of activations and weights, in floating point or in int8."""
 
 from collections.abc import Mapping
-from functools import reduce
 from math import gcd
 from typing import Protocol
 
@@ -17,7 +16,7 @@ ROTATED_CHANNELS = 32
 
 
 class Products(Protocol):
-    """Adds `x @ matrix` to a graph. `site` names the place. A `spiky` input's outliers change with the text."""
+    """Adds `x @ matrix` to a graph. `site` names the place. A `spiky` input's outliers vary with the text."""
 
     dtype: type[np.floating]
 
@@ -83,7 +82,7 @@ def _balanced(graph: Graph, x: str, matrix: FloatArray, ranges: FloatArray) -> t
 def _rotated(graph: Graph, x: str, matrix: FloatArray) -> tuple[str, FloatArray]:
     """The same product, under a Hadamard rotation that spreads any one spike over a block of channels."""
     block = gcd(len(matrix), ROTATED_CHANNELS)
-    signs = reduce(np.kron, [np.array([[1, 1], [1, -1]])] * (block.bit_length() - 1), np.eye(1))
+    signs = 1.0 - 2 * (np.bitwise_count(np.arange(block)[:, None] & np.arange(block)) % 2)
     rotation = (signs / block**0.5).astype(np.float32)
     blocks = graph.op("MatMul", graph.op("Reshape", x, np.array([-1, block])), rotation)
     turned = rotation @ matrix.reshape(-1, block, matrix.shape[1])
