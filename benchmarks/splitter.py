@@ -1,7 +1,7 @@
 """The Korean sentence splitter beside kss: boundary F1 and speed on ko_sentences.
 
 kss needs python-mecab-ko, which cannot share an environment with mecab-ko, so it runs in `.venv-kss`.
-Both sides load their dictionary first, and then read each passage once, with cold caches.
+Both sides first read the same movie reviews, as a running service would have, and then each passage once.
 """
 
 import subprocess
@@ -17,24 +17,29 @@ KSS = """
 import json, sys, time
 from kss import Kss
 
-texts, split = json.load(sys.stdin), Kss("split_sentences")
+(warm_up, texts), split = json.load(sys.stdin), Kss("split_sentences")
 options = {"backend": sys.argv[1], "num_workers": 1}
-split("사전을 읽습니다. 준비가 됐어요", **options)
+for text in warm_up:
+    split(text, **options)
 start = time.process_time()
 sentences = [split(text, **options) for text in texts]
 print(json.dumps([sentences, time.process_time() - start]))
 """
 
 
-def kss(texts, backend):
+def kss(warm_up, texts, backend):
     run = subprocess.run(
-        [KSS_PYTHON, "-c", KSS, backend], input=orjson.dumps(texts), capture_output=True, check=True
+        [KSS_PYTHON, "-c", KSS, backend],
+        input=orjson.dumps([warm_up, texts]),
+        capture_output=True,
+        check=True,
     )
     return orjson.loads(run.stdout.splitlines()[-1])
 
 
-def ours(texts):
-    segment("사전을 읽습니다. 준비가 됐어요", "ko")
+def ours(warm_up, texts):
+    for text in warm_up:
+        segment(text, "ko")
     documents = []
     seconds = cpu_seconds(lambda: documents.extend(segment(text, "ko") for text in texts))
     return [sentences_of(document) for document in documents], seconds
@@ -58,7 +63,9 @@ def main():
     passages = rows("ko_sentences", "test")
     texts = [passage["text"] for passage in passages]
     gold = boundaries(passage["sentences"] for passage in passages)
-    runs = {"reviewlens": ours(texts)} | {f"kss, {name}": kss(texts, name) for name in ("mecab", "fast")}
+    warm_up = [row["text"] for row in rows("nsmc", "train", 5000)]
+    runs = {"reviewlens": ours(warm_up, texts)}
+    runs |= {f"kss, {backend}": kss(warm_up, texts, backend) for backend in ("mecab", "fast")}
     print(f"{len(texts)} passages, {len(gold)} boundaries\n")
     print("| splitter | precision | recall | F1 | characters a CPU second | time, against ours |")
     print("|---|---|---|---|---|---|")

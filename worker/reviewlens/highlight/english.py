@@ -7,7 +7,8 @@ from reviewlens.text.document import Word
 from reviewlens.text.english.closed_classes import PREPOSITIONS, SUBJECTS
 
 _UNIT = re.compile(
-    r"""() (?: d* ! [!afbdxm]{0,3} (?: [vl] (?:[af]?b)? d* (q) | ([vl]) x? (?:d*m)? | ([qo]) x? | n{0,2} ([nm]) )
+    r"""() (?: d* ! [!afbdxm]{0,3} (?: [vl] (?:[af]?b)? d* (q) | ([vl]) x? (?:d*m)?
+        | ([qo]) x? | n{0,2} ([nm]) )
     | (?: d* | m ) (?: ([qo]) x? | ([vl]) x? (?! d*m ) )
     | (?: [vl] x? )? d* (m) [v]?
     | d* n{0,2} (n) )""",
@@ -69,7 +70,7 @@ def _noun_after(words: list[Word], head: int, end: int, prepositions: set[str] |
 
 
 def _subject(words: list[Word], start: int, head: int) -> int | None:
-    """The last noun before the head, as in "the screen on this laptop is great", unless a pronoun is nearer."""
+    """The noun in "the screen on this laptop is great", unless a pronoun is nearer."""
     noun = None
     for at in range(head - 1, start - 1, -1):
         word, token = words[at], words[at].tokens[0]

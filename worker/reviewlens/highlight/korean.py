@@ -12,13 +12,15 @@ _UNIT = re.compile(
     (?: f? [d!]* x )*""",
     re.VERBOSE,
 )
-_WEIGHTS = {"q": 1.0, "v": 0.7, "m": 0.5, "n": 0.5, "l": 0.4}
+_WEIGHTS = {"q": 1.3, "v": 0.7, "m": 0.5, "n": 0.5, "l": 0.4}
 _JOINS = re.compile("q")
-_COMPLETES = re.compile(r"(?<=[qv])(?:f[vx]|[no](?![dm!]*[qvl]))")  # 쓸 수 없어요, 빠른 배송
+_COMPLETES = re.compile(r"(?<=[qv])(?:f[vx]|[no](?![dm!]*[qvl]))|(?<=n)o$")  # 쓸 수 없어요, 빠른 배송
 
 _NEED_A_NOUN = {"없다", "있다", "맞다", "많다", "적다", "들다", "나다", "되다", "안되다", "생기다", "걸리다"}
 _COMPOUNDS = {"맛 없다": "맛없다", "맛 있다": "맛있다", "재미 없다": "재미없다", "재미 있다": "재미있다"}
 _NEGATED = {"안": "하지 않다", "못": "하지 못하다"}
+# Verdicts, whichever way they go, and the nouns of idioms.
+_NEVER_TOPICS = {"굿", "짱", "최고", "최악", "대박", "만족", "실망", "쓰레기", "고급", "짜증", "마음", "의사"}
 _REACH = 4  # Words between an opinion and its topic.
 
 
@@ -27,12 +29,13 @@ def _opinion(words: list[Word], start: int, end: int, head: int) -> str:
     keyword, negation = word.opinion, ""
     for other in words[start:end]:
         negation = other.negation or negation
-    if not keyword or (word.role == "light" and not negation):
+    if not keyword or (word.role in ("light", "manner") and not negation and keyword != "빠르다"):
         return ""
     if negation == "아니다":
         return "" if keyword[-1] == "다" else f"{keyword} 아니다"
     if negation:
-        keyword = f"{negation} {keyword}" if keyword[-1] == "다" else keyword + _NEGATED[negation]
+        stem = keyword.removesuffix("하다") if len(keyword) > 3 else keyword
+        keyword = f"{negation} {keyword}" if stem[-1] == "다" else stem + _NEGATED[negation]
     if word.opinion not in _NEED_A_NOUN:
         return keyword
     before = words[start]
@@ -47,9 +50,9 @@ def _topic(words: list[Word], start: int, end: int, head: int) -> tuple[str, int
     """The nearest noun up to the head in its clause, or else the one that comes next."""
     for at in (*range(head, max(start, head - _REACH) - 1, -1), *range(head + 1, min(end, head + 2))):
         word = words[at]
-        if word.topic and word.topic != "마음" and (at != head or word.role != "noun"):
+        if word.topic and word.topic not in _NEVER_TOPICS and (at != head or word.role != "noun"):
             return word.topic, at, at + 1
     return None
 
 
-KOREAN = Grammar(_UNIT, _WEIGHTS, _JOINS, 1, 0.3, _COMPLETES, _opinion, _topic)
+KOREAN = Grammar(_UNIT, _WEIGHTS, _JOINS, 1, 0.15, _COMPLETES, _opinion, _topic)

@@ -65,7 +65,7 @@ def find_phrases(document: Document, evidence: Evidence, floor: float, grammar: 
         while end < sentence_end:
             start, end = end, end + next(clause_lengths)
             found += _in_clause(shape, start, end, evidence, grammar, bar, mood, doubted)
-        if any([unit.evidence > floor for phrase in found for unit in phrase.units]):
+        if any(unit.evidence > floor for phrase in found for unit in phrase.units):
             phrases += found
     return phrases
 

@@ -18,7 +18,8 @@ _ATTRIBUTE = r"""\s{1,9}[\w:-]{1,40}=(?:"[^"<>]{0,2000}"|'[^'<>]{0,2000}'|[^\s"'
 _TAG = rf"</?(?i:{_BLOCK_TAGS}|{_INLINE_TAGS})(?:{_ATTRIBUTE}){{0,20}}+\s{{0,9}}/?(?=>)"
 _ENTITY = r"&(?:amp|lt|gt|quot|apos|nbsp|hellip|[mn]dash|[lr][sd]quo|[a-zA-Z](?:acute|grave|uml|tilde)"
 _ENTITY += r"|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6})(?=;)"
-_CELL = regex.compile(rf"(?:{_TAG}|{_ENTITY})?\X")
+_FLAG = r"\p{RI}\p{RI}(?=\p{RI})"  # \X alone would count back through a row of flags for each one.
+_CELL = regex.compile(rf"{_FLAG}|(?:{_TAG}|{_ENTITY})?\X")
 _BLOCK = re.compile(rf"</?(?:{_BLOCK_TAGS})\b", re.IGNORECASE)
 
 # Anything but characters that always stand for themselves, one to a grapheme.

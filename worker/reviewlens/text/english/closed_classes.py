@@ -25,15 +25,16 @@ PREPOSITIONS = word_set(
 _OTHERS = word_set(
     """if that which what when where why how whom whose me him us them mine yours ours theirs myself
     yourself himself herself itself ourselves themselves there here then now also just even still only ever
-    again already always often sometimes usually once twice soon later ago today yesterday tomorrow
-    have has had having 've done doing get gets got gotten getting all both either other others such same own
-    one ones two three four five six seven eight nine ten first second third few several many more most less
+    again already always often sometimes usually once twice soon later ago today yesterday tomorrow have has
+    had having 've done doing get gets got gotten getting all both either other others such same own one
+    ones two three four five six seven eight nine ten first second third few several many more most less
     least much lot lots something anything everything someone anyone everyone somebody anybody everybody
     anywhere everywhere somewhere else etc oh ah um yes yeah maybe perhaps probably actually basically
     anyway instead therefore thus whether whatever whenever let let's what's here's he'd she'd we'd they'd
-    you'd we'll they'll cannot going gonna next overall almost thats whoever otherwise ie anymore exactly certainly recently mostly nearly normally generally obviously literally personally
-    originally apparently currently previously honestly indeed unlike whatsoever past due last previous
-    whole entire main certain particular various able sure likely together finally initially eventually"""
+    you'd we'll they'll cannot going gonna next overall almost thats whoever otherwise ie anymore exactly
+    certainly recently mostly nearly normally generally obviously literally personally originally apparently
+    currently previously honestly indeed unlike whatsoever past due last previous whole entire main certain
+    particular various able sure likely together finally initially eventually"""
 )
 _NEGATIONS = word_set(
     """not no never n't nt cannot without hardly barely scarcely neither nor nothing none nobody zero

@@ -5,7 +5,7 @@ P prefix       R root          S suffix       H the 하, 되 or 스럽 that make
 A adjective    V verb          W plain verb   Y plain noun      E 있, 없, 맞, 많, 적
 C copula       X auxiliary     K 않, 못하, 말, 아니
 D adverb       I intensifier   G 안, 못       O conjunction      U unknown, or an exclamation
-t particle of a subject, topic or object      j other particle   p tense, honorific or plural
+t particle of a subject, topic or object      j other particle   p tense, plural or 의
 F polite final ending          f plain final ending, or the nominalising ㅁ       d a bare 다
 c ending of a clause           e ending that leads into the next word
 w ㅋㅋ, ㅠㅠ     . full stop     : ellipsis     , comma or (     - hyphen     ~ emoji     * other mark
@@ -36,8 +36,8 @@ _TAGS_OF_KIND = {
     "D": "MAG",
     "O": "MAJ",
     "t": "JKS JKC JKO JX",
-    "j": "JKB JKG JKV JKQ JC",
-    "p": "EP",
+    "j": "JKB JKV JKQ JC",
+    "p": "EP JKG",
     "f": "EF ETN",
     "c": "EC",
     "e": "ETM",
@@ -49,7 +49,8 @@ _KIND_OF_TOKEN = {
         ("G", "MAG", "안 못"),
         ("K", "VX VV VA", "않 못하"),
         ("K", "VX", "말"),
-        ("W", "VV", "가 오 받 보 주 먹 마시 쓰 쓸 사 살 팔 시키 입 신 넣 알 모르 만들 보내 들어가 찾"),
+        ("W", "VV", "가 오 받 보 주 먹 마시 쓰 쓸 사 살 팔 시키 입 신 넣 알 모르 만들 보내 들어가 나오 찾"),
+        ("W", "VV VA", "줏 대하 비하 믿 어리 재"),
         ("A", "MAG", "별로 별루 그닥"),
         (
             "Y",
@@ -63,9 +64,9 @@ _KIND_OF_TOKEN = {
             "처음 이번 다음 지금 오늘 어제 내일 하루 이틀 요즘 평소 지난주 자체 대비 전 후 때 앞 뒤 안",
         ),
         ("B", "NNG", "엄마 아빠 아들 딸 아이 애 아기 애기 남편 신랑 아내 와이프 친구 조카 집"),
-        ("B", "NNG", "후기 리뷰 별 말 편"),
+        ("B", "NNG", "후기 리뷰 별 말 편 부모 예정 개"),
         ("p", "XSN", "들 님 쯤 씩"),
-        ("E", "VV VA", "없 있 맞 많 적"),
+        ("E", "VV VA", "없 있 잇 맞 많 적"),
         ("E", "VX", "없"),
         ("E", "MAG", "없이"),
         ("X", "VA VV", "같 하 싶 보이 그렇 그러 드리"),
@@ -86,9 +87,9 @@ _KIND_OF_TOKEN = {
     for stem in stems.split()
 }
 # Without punctuation, MeCab often tags a sentence's ending as a connective, a particle or an unknown word.
-_POLITE_ENDING = re.compile(r"(?:[요죠용욤염]|니[다당]|[어아네세ㅓㅏ]여)/(?:E[CF]|JX|MM|UNKNOWN)$")
+_POLITE_ENDING = re.compile(r"(?:[요죠용욤염]|니[다당]|[어아네세ㅓㅏ]여)/(?:E[CF]|JX|MM|XR|UNKNOWN)$")
 _PLAIN_ENDING = re.compile(
-    r"(?:(?<![려어아ㅓㅏ])다|[당네냐삼음냠ㅁ\u1106\u11b7]|[다라]니|구나|더라|랄까|[던는]가)/EC$"
+    r"(?:(?<![려어아ㅓㅏ])다|[당네냐삼음냠ㅁ\u1106\u11b7]|구나|더라|랄까|[던는]가)/EC$"
 )
 _EMOTICON = re.compile(r"[ㄱ-ㆎ]+")
 _MARK = re.compile(
@@ -127,7 +128,12 @@ def morphemes(line: str) -> tuple[Morpheme, ...]:
     surface, _, features = line.partition("\v")
     if ",Inflect," not in features:
         return (_morpheme(surface, surface.lower(), features.partition(",")[0]),)
-    first, *rest = [part.split("/")[:2] for part in features.rpartition(",")[2].split("+")]
+    parts = features.rpartition(",")[2]
+    if (
+        "하" in surface and "않" not in surface
+    ):  # The dictionary reads 좋아하 as 좋아 않, and would negate it.
+        parts = parts.replace("않/", "하/")
+    first, *rest = [part.split("/")[:2] for part in parts.split("+")]
     return _morpheme(surface, *first), *[_morpheme("", *part) for part in rest]
 
 
@@ -137,7 +143,7 @@ def _morpheme(surface: str, stem: str, tag: str) -> Morpheme:
     if surface and not any(map(str.isalnum, surface)):
         mark = _MARK.match(surface)
         kind = ":.~,-*"[mark.lastindex - 1] if mark and mark.lastindex else "*"
-    elif kind in "cftBU" and _POLITE_ENDING.search(token):
+    elif kind in "cftBRU" and _POLITE_ENDING.search(token):
         kind = "F"
     elif kind == "c" and _PLAIN_ENDING.search(token):
         kind = "f"

@@ -25,6 +25,8 @@ def segment_korean(text: str) -> Document:
     words, starts, ends = [], [], []
     breaks = [NOTHING]  # What comes before each word, and then what follows the last.
     position, settled, has_lines = 0, True, "\n" in shown
+    # A writer who uses full stops seldom ends a sentence on a bare 다, 듯 or ㅁ.
+    punctuates = "다." in shown or "요." in shown
     for run, output in zip(runs, parse(runs), strict=True):
         previous, position = position, shown.find(run, position)
         leading, placed = read_run(output)
@@ -41,6 +43,8 @@ def segment_korean(text: str) -> Document:
                     breaks[-1], follows = NOTHING, max(follows, breaks[-1])
                 elif not settled:  # 쓰고 있어요, 좋다 싶어서
                     breaks[-1] = NOTHING
+            elif punctuates and not settled and breaks[-1]:
+                breaks[-1] = CLAUSE_END
             words.append(word)
             starts.append(origins[position + start])
             ends.append(origins[position + end])
@@ -52,8 +56,20 @@ def segment_korean(text: str) -> Document:
 
 
 def _keep_quotations_whole(shown: str, origins: Sequence[int], starts: list[int], breaks: list[int]) -> None:
-    """No sentence ends inside quotes or brackets, nor at their close if the sentence goes on to cite them."""
+    """No sentence ends inside quotes or brackets, nor at their close if the sentence goes on to cite them.
+
+    A remark in brackets stays with the sentence that it follows, unless it is set apart as one of its own.
+    """
     for quotation in _QUOTATION.finditer(shown):
         first, last = (bisect_left(starts, origins[edge]) for edge in quotation.span(1))
         for index in range(first + 1, last + bool(quotation[2])):
             breaks[index] = min(breaks[index], CLAUSE_END)
+        if (
+            quotation[1][0] in "(["
+            and 0 < first < last
+            and breaks[first] == SENTENCE_END
+            and not quotation[2]
+        ):
+            before = shown[quotation.start() - 1]
+            if before != "\n" and not (before == " " and breaks[last] == SENTENCE_END):
+                breaks[first], breaks[last] = CLAUSE_END, SENTENCE_END

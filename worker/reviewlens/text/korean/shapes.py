@@ -19,10 +19,10 @@ _ROLE = re.compile(
     r"""(?P<emoticon>w+$) | (?P<conjunction>O[tw]*$) | (?P<negation>I*G[tw]*$) | (?P<degree>I+[tw]*$)
     | (?P<auxiliary>G?[XKHCtjFfce]) | (?P<quality>.*(?:[AR]|[ND]S?C))
     | (?P<action>.*(?:[VE]|[NLD]S?t?G?[HXK]|[GI]Y?[WH]|Yt?G|[WH]et?K)) | (?P<light>.*[WH])
-    | (?P<detail>.*(?:[NL]S?p?[tj]|Y)) | (?P<noun>.*[NLU]) | (?P<manner>.*D) | (?P<function>)""",
+    | (?P<detail>.*(?:[NL]S?p?[tj]|(?<!Np)Y)) | (?P<noun>.*[NLU]) | (?P<manner>.*D) | (?P<function>)""",
     re.VERBOSE,
 )
-# In order of preference, each with the ending of its dictionary form. A noun or a root stands for its
+# In order of preference, each with the ending of its dictionary form. A noun stands for its
 # predicates too, so that 만족, 만족해요 and 만족스럽다 are one keyword. A subject is no opinion.
 _OPINIONS = [
     (re.compile(shape), ending)
