@@ -156,3 +156,10 @@ def test_any_values_on_any_text_give_exact_ordered_spans(text, language, seed):
     assert len({(k.keyword, k.kind) for k in keywords}) == len(keywords)
     assert all(k.keyword and 0 < k.weight <= 1 and k.start in document.starts for k in keywords)
     assert not keywords or keywords[0].weight == 1
+
+
+@pytest.mark.parametrize(("filler", "last"), [("very ", "good"), ("너무 ", "좋아요"), ("not ", "good")])
+def test_thousands_of_modifiers_give_one_short_phrase(filler, last):
+    [highlight], _ = marked(f"{filler * 9000}{last}/3")
+    assert highlight.text.endswith(filler + last)
+    assert len(highlight.text) < 50

@@ -7,15 +7,15 @@ from reviewlens.text.document import Word
 from reviewlens.text.english.closed_classes import PREPOSITIONS, SUBJECTS
 
 _UNIT = re.compile(
-    r"""() (?: d* ! [!afbdxm]{0,3} (?: [vl] (?:[af]?b)? d* (q) | ([vl]) x? (?:d*m)?
+    r"""() (?: d{0,4} ! [!afbdxm]{0,3} (?: [vl] (?:[af]?b)? d{0,4} (q) | ([vl]) x? (?:d{0,4}m)?
         | ([qo]) x? | n{0,2} ([nm]) )
-    | (?: d* | m ) (?: ([qo]) x? | ([vl]) x? (?! d*m ) )
-    | (?: [vl] x? )? d* (m) [v]?
-    | d* n{0,2} (n) )""",
+    | (?: d{0,4} | m ) (?: ([qo]) x? | ([vl]) x? (?! d{0,4}m ) )
+    | (?: [vl] x? )? d{0,4} (m) [v]?
+    | d{0,4} n{0,2} (n) )""",
     re.VERBOSE,
 )
 _WEIGHTS = {"q": 1.0, "m": 0.85, "v": 0.45, "o": 0.33, "n": 0.33, "l": 0.3}
-_JOINS = re.compile(r"q|m|(?<=qf)[vl]|[vl]d*q")
+_JOINS = re.compile(r"q|m|(?<=qf)[vl]|[vl]d{0,4}q")
 _COMPLETES = re.compile(r"(?<=[qovl])[qo]{0,2}n{1,3}|(?<=[vl])a[qo]{0,2}n{1,3}")
 _LEAD_TO_TOPICS = {"with", "in", "of", "about", "by"}
 _PRONOUN_AND_COPULA = {"it's", "that's", "i'm", "they're", "we're", "you're"}
@@ -26,7 +26,9 @@ def _opinion(words: list[Word], start: int, end: int, head: int) -> str:
     word = words[head]
     negation = next((other.negation for other in words[start:head] if other.negation), "")
     parts = [word.opinion]
-    if word.role == "manner":  # work well, poorly made
+    if head + 1 < len(words) and words[head + 1].tokens[0] in ("star", "stars"):
+        parts.append("star")
+    elif word.role == "manner":  # work well, poorly made
         verbs = [at for at in range(start, end) if words[at].role in ("action", "light")]
         if verbs and verbs[0] < head:
             parts.insert(0, words[verbs[0]].opinion)

@@ -5,16 +5,17 @@ import re
 from reviewlens.highlight.grammar import Grammar
 from reviewlens.text.document import Word
 
+# D stands for a few intensifiers and negations.
 # A verb's evidence often lies on its noun (냄새가 나요), but an adjective's subject only leads in to it.
 _UNIT = re.compile(
-    r"""( (?: d* [no] (?= [dm!]* q | [d!]* m (?![qv]) | [d!]+ l ) | o (?= d* n (?![dm!]*[qv]) ) )? )
-    [d!]* (?: (?:m[d!]*)? (q) | (?:[no][d!]*)? (?:m[d!]*)? (v) | (?<=[d!]) (l) | (m) l? | (n) l? )
-    (?: f? [d!]* x )*""",
+    r"""( (?: D [no] (?= [dm!]{0,4} q | D m (?![qv]) | [d!] D l ) | o (?= D n (?! [dm!]{0,4} [qv] ) ) )? )
+    D (?: (?: m D )? (q) | (?: [no] D )? (?: m D )? (v) | (?<=[d!]) (l) | (m) l? | (n) l? )
+    (?: f? D x )*""".replace("D", "[d!]{0,4}"),
     re.VERBOSE,
 )
 _WEIGHTS = {"q": 1.3, "v": 0.7, "m": 0.5, "n": 0.5, "l": 0.4}
 _JOINS = re.compile("q")
-_COMPLETES = re.compile(r"(?<=[qv])(?:f[vx]|[no](?![dm!]*[qvl]))|(?<=n)o$")  # 쓸 수 없어요, 빠른 배송
+_COMPLETES = re.compile(r"(?<=[qv])(?:f[vx]|[no](?![dm!]{0,4}[qvl]))|(?<=n)o$")  # 쓸 수 없어요, 빠른 배송
 
 _NEED_A_NOUN = {"없다", "있다", "맞다", "많다", "적다", "들다", "나다", "되다", "안되다", "생기다", "걸리다"}
 _COMPOUNDS = {"맛 없다": "맛없다", "맛 있다": "맛있다", "재미 없다": "재미없다", "재미 있다": "재미있다"}

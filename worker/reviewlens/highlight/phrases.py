@@ -81,6 +81,8 @@ def _in_clause(
     doubted: str,
 ) -> list[Phrase]:
     values, classes = evidence.values, evidence.classes
+    if sum(values[start:end]) * mood < -bar * abs(mood):  # The other side of a mixed sentence.
+        mood = 0.0
     phrases: list[Phrase] = []
     for match in grammar.unit.finditer(shape, start, end):
         first, last, head = match.end(1), match.end(), match.start(match.lastindex or 0)

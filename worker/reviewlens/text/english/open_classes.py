@@ -19,7 +19,7 @@ CLASSIFIERS = word_set(
     actual recent usual everyday additional separate early earlier personal possible potential necessary
     supposed based included built-in medium black white red green blue brown yellow orange pink purple grey
     gray silver gold american italian french chinese japanese thai indian mexican english absolute major
-    real different"""
+    real different expected"""
 )
 # Verbs that are no keyword unless they are negated, as in "do not buy".
 PLAIN_VERBS = word_set(
@@ -33,5 +33,5 @@ VAGUE_NOUNS = word_set(
     """thing stuff way time day week month year hour minute night morning afternoon lot bit kind sort type
     part fact reason point end rest side matter course example idea job use review reviewer star amazon item
     product number couple addition people person guy man woman boy girl wife husband son daughter kid child
-    mother father mom dad sister brother family friend birthday christmas home god doctor look"""
+    mother father mom dad sister brother family friend birthday christmas home god doctor look piece"""
 )

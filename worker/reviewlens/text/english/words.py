@@ -24,12 +24,14 @@ _CORRECTED: dict[str, Readings] = {
     "like": {"function": "like", "action": "like"},
     "worth": {"quality": "worth"},
     "well": {"manner": "well"},
+    "works": {"action": "work"},
     "broke": {"action": "break"},
     "fell": {"action": "fall"},
     **{word: {"quality": word} for word in ("best", "better", "worse", "worst", "ok", "okay", "favorite")},
 }
 _NEGATIONS = {"no": "no", "without": "no", "zero": "no", "never": "never"}
 _ADVERBS = {"also", "just", "really", "still", "even", "always", "only", "definitely", "absolutely", "ever"}
+_RATINGS = {"zero", "one", "two", "three", "four", "five", *"012345"}
 _TAKE_A_GERUND = {"stop", "quit", "keep", "start"}
 _LEAD_TO_OPINIONS = ("link", "degree", "negation", "conjunction")
 
@@ -47,7 +49,11 @@ def read_words(forms: list[str], breaks: list[int]) -> list[Word]:
             role = next(
                 (r for r in _likeliest(lower, before, "" if follows else after) if r in readings), role
             )
-        if before and lower not in ROLES:
+        if lower in _RATINGS and after in ("star", "stars"):
+            role = "quality"
+        elif lower == "not" and after == "only":
+            role = "function"
+        elif before and lower not in ROLES:
             if lower.endswith("ing") and before.role == "action" and before.opinion in _TAKE_A_GERUND:
                 role = "auxiliary"
             elif names_stand_out and form.istitle() and before.role not in _LEAD_TO_OPINIONS:

@@ -8,7 +8,7 @@ D adverb       I intensifier   G 안, 못       O conjunction      U unknown, or
 t particle of a subject, topic or object      j other particle   p tense, plural or 의
 F polite final ending          f plain final ending, or the nominalising ㅁ       d a bare 다
 c ending of a clause           e ending that leads into the next word
-w ㅋㅋ, ㅠㅠ     . full stop     : ellipsis     , comma or (     - hyphen     ~ emoji     * other mark
+w ㅋㅋ, ㅠㅠ     . full stop     : ellipsis     , comma    ( bracket     - hyphen     ~ emoji     * other mark
 """
 
 import re
@@ -93,7 +93,7 @@ _PLAIN_ENDING = re.compile(
 )
 _EMOTICON = re.compile(r"[ㄱ-ㆎ]+")
 _MARK = re.compile(
-    r"(.*(?:\.\.|…))|(.*[.!?。])|(.*[~^;☀-➿⭐\U0001f000-\U0001faff])|(.*[,:(\[])|([-/+&_'·]$)|()"
+    r"(.*(?:\.\.|…))|(.*[.!?。])|(.*[~^;☀-➿⭐\U0001f000-\U0001faff])|(.*[,:])|(.*[(\[])|([-/+&_'·]$)|()"
 )
 
 _local = threading.local()  # A tagger serves one thread.
@@ -142,7 +142,7 @@ def _morpheme(surface: str, stem: str, tag: str) -> Morpheme:
     kind = _KIND_OF_TOKEN.get(token) or _KIND_OF_TAG.get(tag, "U")
     if surface and not any(map(str.isalnum, surface)):
         mark = _MARK.match(surface)
-        kind = ":.~,-*"[mark.lastindex - 1] if mark and mark.lastindex else "*"
+        kind = ":.~,(-*"[mark.lastindex - 1] if mark and mark.lastindex else "*"
     elif kind in "cftBRU" and _POLITE_ENDING.search(token):
         kind = "F"
     elif kind == "c" and _PLAIN_ENDING.search(token):

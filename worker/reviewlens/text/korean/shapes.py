@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reviewlens.text.document import CLAUSE_END, NOTHING, SENTENCE_END, Role
 
-_MARKS = "-.:,~*"
+_MARKS = "-.:,(~*"
 _WORD = rf"[{_MARKS}]*((?:[^{_MARKS}](?:(?<=[9L])[-.](?=[9L])|(?<=9),(?=9))?)+?)(?:[{_MARKS}]+|$|%s)"
 _STEM = "[NLYPRAVWEDIGO9]"
 _AFTER_SENTENCE = rf"(?<=.[Fw])(?={_STEM})"
@@ -98,6 +98,6 @@ def _follows(word: str, marks: str, spaced: bool) -> tuple[int, bool]:
     if ":" in marks or "." in marks:
         trails_off = marks != "." and ending in "tjIO"
         return SENTENCE_END if spaced and not trails_off else CLAUSE_END, True
-    if "," in marks or "~" in marks or word[-1] == "w":
+    if "," in marks or "(" in marks or "~" in marks or word[-1] == "w":
         return CLAUSE_END, True
     return (CLAUSE_END, False) if ending == "c" else (NOTHING, ending in "etjIGO")
