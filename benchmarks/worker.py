@@ -2,7 +2,7 @@
 
 Each is warmed up on 200 reviews and then given a backlog. Our clock stops when the last total is committed. A
 peer's stops sooner, when it has counted the last review, and its backlog is shorter, so its state is smaller.
-The peers wait for their own commits between stages, so the ratio of CPU time is the one that is kinder to them.
+The peers wait for their own commits between stages, so the ratio of CPU time is kinder to them.
 """
 
 import argparse

@@ -97,19 +97,23 @@ class Chaos:
         name, worker = self.victim()
         self.traffic.send(self.wave)
         self.rig.settle()
-        before = {record.offset for record in self.rig.read("mentions", only=0)}
+        before = self.mention_offsets()
         self.rig.admin.alter_configs(
             [ConfigResource("topic", f"{self.rig.topic}.mentions", EAGER_COMPACTION)]
         )
 
         def compacted():
             self.traffic.send(50)
-            return before - {record.offset for record in self.rig.read("mentions", only=0)}
+            return before - self.mention_offsets()
 
         wait_until(compacted, "Kafka has compacted the mentions")
         worker.kill()
         shutil.rmtree(worker.state)
         self.start(name)
+
+    def mention_offsets(self):
+        """With read_committed, kafka-python raises on a marker's batch that compaction has emptied."""
+        return {record.offset for record in self.rig.read("mentions", only=0, isolation="read_uncommitted")}
 
     def break_model(self):
         """It fails once, which is ridden out, and then for good, which ends the process."""

@@ -154,11 +154,11 @@ class Rig(ExitStack):
 
         wait_until(done, "both stages are at the end", seconds)
 
-    def read(self, suffix, prefix=None, only=None):
+    def read(self, suffix, prefix=None, only=None, isolation="read_committed"):
         """Every committed record of an output, or with no suffix of the input. `only` is a partition."""
         ends = self.ends(f"{prefix or self.topic}.{suffix}" if suffix else self.topic)
         ends = {partition: end for partition, end in ends.items() if only in (None, partition.partition)}
-        options = {"isolation_level": "read_committed", "check_crcs": False, "fetch_max_wait_ms": 50}
+        options = {"isolation_level": isolation, "check_crcs": False, "fetch_max_wait_ms": 50}
         with closing(
             KafkaConsumer(bootstrap_servers=self.address, enable_auto_commit=False, **options)
         ) as consumer:

@@ -101,7 +101,12 @@ def test_a_compacted_input_drains_and_many_products_add_no_metric_series(tmp_pat
             shop.begin_transaction()
             shop.send(rig.topic, orjson.dumps(review("r", text)), b"r").get(60)
             end()
-        wait_until(lambda: rig.send(review("r", BAD)) and next(rig.read(None)).offset > 10, "it is compacted")
+
+        def compacted():
+            rig.send(review("r", BAD))
+            return next(rig.read(None, isolation="read_uncommitted")).offset > 10
+
+        wait_until(compacted, "it is compacted")
         worker = rig.start("--give-up-seconds", 15)
         rig.settle()
         assert rig.totals()["p", "all"]["labels"] == {"negative": 1}

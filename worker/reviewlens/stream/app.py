@@ -10,9 +10,11 @@ import logging
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import faust
 import mode
+from aiokafka.errors import KafkaError
 
 from reviewlens.errors import ReviewlensError, SettingsError
 from reviewlens.stream.logs import describe
@@ -32,6 +34,7 @@ def run(worker: Worker) -> None:
         logging.getLogger("aiokafka").setLevel(logging.CRITICAL)  # It logs every retry, many times a second.
     job, loop = worker.job, asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
+    loop.set_exception_handler(_report_stray_error)
     try:
         with state_folder(job.settings.state_dir, job.topics.prefix) as folder:
             loop.run_until_complete(_serve(worker, folder))
@@ -84,6 +87,12 @@ async def _serve(worker: Worker, folder: Path) -> None:
             await running.result()
     finally:
         await process.stop()
+
+
+def _report_stray_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A client that fails sets its error on every future that it has. The stage has reported it once."""
+    if not isinstance(context.get("exception"), KafkaError):
+        loop.default_exception_handler(context)
 
 
 def _exit_now(status: int) -> None:

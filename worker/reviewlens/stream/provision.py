@@ -12,7 +12,13 @@ from reviewlens.stream.preflight import check_access, refusals
 from reviewlens.stream.topics import TopicSettings
 
 DAY_MS = 24 * 3600 * 1000
-COMPACT = {"cleanup.policy": "compact", "max.message.bytes": str(8 << 20), "segment.ms": str(DAY_MS)}
+COMPACT = {
+    "cleanup.policy": "compact",
+    "max.message.bytes": str(8 << 20),
+    "segment.ms": str(DAY_MS),
+    # Longer than Kafka remembers a producer. Or it keeps emptied marker batches, which some clients fail on.
+    "delete.retention.ms": str(7 * DAY_MS),
+}
 
 
 @dataclass(frozen=True)
