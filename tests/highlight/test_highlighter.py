@@ -56,6 +56,12 @@ def names(keywords):
         ("I loved/5 the battery life", ["+loved the battery life"], {"+love", "+#battery life"}),
         ("The handle fell/-3 apart/-1", ["-fell apart"], {"-fall apart", "-#handle"}),
         ("It stopped/-4 working/1", ["-stopped working"], {"-stop working"}),
+        ("Five/4 stars", ["+Five stars"], {"+five star"}),
+        (
+            "Fast/1.2 shipping/1, poor/-7 quality",
+            ["+Fast shipping", "-poor quality"],
+            {"+fast", "+#shipping", "-poor", "-#quality"},
+        ),
         ("Junk/-4", ["-Junk"], {"-junk"}),
         ("It is soft/0.1 and comfortable/3", ["+soft and comfortable"], {"+comfortable"}),
         ("I bought/1.5 the/1 black/1 one for my/1 son/1", [], set()),
@@ -72,6 +78,9 @@ def names(keywords):
         ("냄새가/-2 나요/-1", ["-냄새가 나요"], {"-냄새 나다", "-#냄새"}),
         ("뚜껑이 깨졌어요/-3", ["-뚜껑이 깨졌어요"], {"-깨지다", "-#뚜껑"}),
         ("배송빠르고/2좋아요/2", ["+배송빠르고좋아요"], {"+빠르다", "+좋다", "+#배송"}),
+        ("배송은 the/-3 not/-4 good/-1", ["-not good"], {"-not good", "-#배송"}),
+        ("강아지가 좋아하네요/3", ["+강아지가 좋아하네요"], {"+좋다", "+#강아지"}),
+        ("지루한/-3 영화/-4", ["-지루한 영화"], {"-지루하다", "-#영화"}),
         ("아들 주려고 구매했습니다/4", [], set()),
     ],
 )

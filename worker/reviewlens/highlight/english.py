@@ -1,21 +1,28 @@
 """English phrases and their keywords."""
 
 import re
+from collections.abc import Collection
 
 from reviewlens.highlight.grammar import Grammar
 from reviewlens.text.document import Word
-from reviewlens.text.english.closed_classes import PREPOSITIONS, SUBJECTS
+from reviewlens.text.english.closed_classes import PREPOSITIONS, RATINGS, SUBJECTS
 
+# The letters are in grammar.py, and D stands for a few intensifiers. No words lead in.
 _UNIT = re.compile(
-    r"""() (?: d{0,4} ! [!afbdxm]{0,3} (?: [vl] (?:[af]?b)? d{0,4} (q) | ([vl]) x? (?:d{0,4}m)?
-        | ([qo]) x? | n{0,2} ([nm]) )
-    | (?: d{0,4} | m ) (?: ([qo]) x? | ([vl]) x? (?! d{0,4}m ) )
-    | (?: [vl] x? )? d{0,4} (m) [v]?
-    | d{0,4} n{0,2} (n) )""",
+    r"""() (?:
+        D ! [!afbdxm]{0,3} (?: [vl] (?:[af]?b)? D (q)     # doesn't look good
+                             | ([vl]) x? (?:D m)?         # not work well
+                             | ([qo]) x?                  # not very good
+                             | n{0,2} ([nm]) )            # no customer support
+      | (?: D | m ) (?: ([qo]) x? | ([vl]) x? (?! D m ) )  # really good, fell apart
+      | (?: [vl] x? )? D (m) v?                           # fits perfectly
+      | D n{0,2} (n)                                      # junk
+    )""".replace("D", "d{0,4}"),
     re.VERBOSE,
 )
 _WEIGHTS = {"q": 1.0, "m": 0.85, "v": 0.45, "o": 0.33, "n": 0.33, "l": 0.3}
-_JOINS = re.compile(r"q|m|(?<=qf)[vl]|[vl]d{0,4}q")
+_JOINS = re.compile(r"q|m|(?<=qf)[vl]|[vl]d{0,4}q")  # An adjective, "(easy) to use", "works (great)".
+# The noun that an adjective describes, or the object of a verb.
 _COMPLETES = re.compile(r"(?<=[qovl])[qo]{0,2}n{1,3}|(?<=[vl])a[qo]{0,2}n{1,3}")
 _LEAD_TO_TOPICS = {"with", "in", "of", "about", "by"}
 _PRONOUN_AND_COPULA = {"it's", "that's", "i'm", "they're", "we're", "you're"}
@@ -26,7 +33,7 @@ def _opinion(words: list[Word], start: int, end: int, head: int) -> str:
     word = words[head]
     negation = next((other.negation for other in words[start:head] if other.negation), "")
     parts = [word.opinion]
-    if head + 1 < len(words) and words[head + 1].tokens[0] in ("star", "stars"):
+    if word.opinion in RATINGS:
         parts.append("star")
     elif word.role == "manner":  # work well, poorly made
         verbs = [at for at in range(start, end) if words[at].role in ("action", "light")]
@@ -44,8 +51,7 @@ def _opinion(words: list[Word], start: int, end: int, head: int) -> str:
 def _topic(words: list[Word], start: int, end: int, head: int) -> tuple[str, int, int] | None:
     start, end = max(start, head - _REACH), min(end, head + _REACH)
     described = _noun_after(words, head, end, ()) if words[head].role != "noun" else None
-    subject = _subject(words, start, head)
-    noun = described or subject
+    noun = described or _subject(words, start, head)
     if noun is None:
         noun = _noun_after(words, head, end, _LEAD_TO_TOPICS)
     if noun is None:
@@ -58,7 +64,7 @@ def _topic(words: list[Word], start: int, end: int, head: int) -> tuple[str, int
     return (name, first, noun + 1) if words[noun].topic else None
 
 
-def _noun_after(words: list[Word], head: int, end: int, prepositions: set[str] | tuple[()]) -> int | None:
+def _noun_after(words: list[Word], head: int, end: int, prepositions: Collection[str]) -> int | None:
     """The noun in "great sound", "love the screen" or, with its preposition allowed, "happy with the fit"."""
     for at in range(head + 1, end):
         word, token = words[at], words[at].tokens[0]
@@ -87,4 +93,4 @@ def _subject(words: list[Word], start: int, head: int) -> int | None:
     return noun
 
 
-ENGLISH = Grammar(_UNIT, _WEIGHTS, _JOINS, 5, 0.8, _COMPLETES, _opinion, _topic)
+ENGLISH = Grammar(_UNIT, _WEIGHTS, _JOINS, _COMPLETES, _opinion, _topic, longest_gap=5, largest_mood=0.8)

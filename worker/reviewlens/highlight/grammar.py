@@ -36,13 +36,13 @@ class Grammar:
     weights: dict[str, float]
     # Matches at the head of a weak unit that may stand at the edge of a phrase.
     joins: re.Pattern[str]
-    # The most words between two units of one phrase.
-    longest_gap: int
-    # The most that a sentence's score adds to a unit, as a share of the bar.
-    largest_mood: float
     # Matches, after a phrase, the words that it would sound cut off without.
     completes: re.Pattern[str]
     # The keyword of a unit, from the text's words, the unit's range and its head. It may be "".
     opinion: Callable[[list[Word], int, int, int], str]
     # The keyword and range of what a head is about, from the text's words, the clause's range and the head.
     topic: Callable[[list[Word], int, int, int], tuple[str, int, int] | None]
+    # The most words between two units of one phrase.
+    longest_gap: int
+    # The most that a sentence's score adds to a unit, as a share of the bar.
+    largest_mood: float

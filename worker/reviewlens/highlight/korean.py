@@ -5,7 +5,7 @@ import re
 from reviewlens.highlight.grammar import Grammar
 from reviewlens.text.document import Word
 
-# D stands for a few intensifiers and negations.
+# The letters are in grammar.py, and D stands for a few intensifiers and negations.
 # A verb's evidence often lies on its noun (냄새가 나요), but an adjective's subject only leads in to it.
 _UNIT = re.compile(
     r"""( (?: D [no] (?= [dm!]{0,4} q | D m (?![qv]) | [d!] D l ) | o (?= D n (?! [dm!]{0,4} [qv] ) ) )? )
@@ -36,7 +36,9 @@ def _opinion(words: list[Word], start: int, end: int, head: int) -> str:
         return "" if keyword[-1] == "다" else f"{keyword} 아니다"
     if negation:
         stem = keyword.removesuffix("하다") if len(keyword) > 3 else keyword
-        keyword = f"{negation} {keyword}" if stem[-1] == "다" else stem + _NEGATED[negation]
+        keyword = (
+            f"{negation} {keyword}" if stem[-1] == "다" or negation == "not" else stem + _NEGATED[negation]
+        )
     if word.opinion not in _NEED_A_NOUN:
         return keyword
     before = words[start]
@@ -56,4 +58,4 @@ def _topic(words: list[Word], start: int, end: int, head: int) -> tuple[str, int
     return None
 
 
-KOREAN = Grammar(_UNIT, _WEIGHTS, _JOINS, 1, 0.15, _COMPLETES, _opinion, _topic)
+KOREAN = Grammar(_UNIT, _WEIGHTS, _JOINS, _COMPLETES, _opinion, _topic, longest_gap=1, largest_mood=0.15)

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from reviewlens.errors import SettingsError
-from reviewlens.text import language_of, segment
+from reviewlens.text import Word, language_of, segment
 
 
 class WordLists:
@@ -52,14 +52,10 @@ def _read(path: Path | None, flag: str) -> str:
 def _forms(entry: str) -> set[str]:
     """An entry as it was written, and as a keyword."""
     words = segment(entry, language_of(entry, None)).words
-    written = " ".join(word.form.lower() for word in words)
-    # In a Korean compound such as 배송빠름, or a negated 안좋다, the stem alone is another keyword.
-    stems = [
-        word.form.lower() if word.negation or (word.topic and word.opinion not in ("", word.topic)) else ""
-        for word in words
-    ]
-    lemma = " ".join(
-        stem or word.opinion or word.topic or word.form.lower()
-        for stem, word in zip(stems, words, strict=True)
-    )
-    return {written, lemma} - {""}
+    return {" ".join(word.form.lower() for word in words), " ".join(map(_keyword, words))} - {""}
+
+
+def _keyword(word: Word) -> str:
+    # 배송빠름 and 안좋다 say more than their stems do, so they must not stand for 빠르다 and 좋다.
+    stems = {word.topic, word.opinion} - {""}
+    return stems.pop() if len(stems) == 1 and not word.negation else word.form.lower()

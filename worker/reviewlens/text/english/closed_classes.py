@@ -60,5 +60,6 @@ _CLASSES: list[tuple[frozenset[str], Role]] = [
 ]
 ROLES: dict[str, Role] = {word: role for words, role in _CLASSES for word in words}
 
+RATINGS = word_set("zero one two three four five 0 1 2 3 4 5")
 ABBREVIATIONS = word_set("mr mrs ms dr prof st vs approx vol pp jr sr mt e.g i.e cf")
 UNITS = word_set("etc oz lb lbs ft in inc co ltd no min mins hr hrs sec pkg qt")

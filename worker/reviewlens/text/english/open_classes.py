@@ -9,7 +9,8 @@ NOUNS = word_set(
     signal counter feeling acting adult seed record vegetable documentary content chemical living opening
     stock filling drawing cherry animal motor roast teen master corner dress trick afternoon plane stereo
     exterior interior number minute base game choice sound manual present remote top bottom future metal
-    rubber glass steel leather cotton crackers trimmer mini junk garbage trash rubbish sony square"""
+    rubber glass steel leather cotton crackers trimmer mini junk garbage trash rubbish sony square
+    shipping packing stitching pricing sizing"""
 )
 # Adjectives that say which one it is, not what it is like.
 CLASSIFIERS = word_set(

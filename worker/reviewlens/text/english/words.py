@@ -10,6 +10,7 @@ from reviewlens.text.english.closed_classes import (
     MODALS,
     OBJECTS,
     PREPOSITIONS,
+    RATINGS,
     ROLES,
     SUBJECTS,
 )
@@ -31,7 +32,6 @@ _CORRECTED: dict[str, Readings] = {
 }
 _NEGATIONS = {"no": "no", "without": "no", "zero": "no", "never": "never"}
 _ADVERBS = {"also", "just", "really", "still", "even", "always", "only", "definitely", "absolutely", "ever"}
-_RATINGS = {"zero", "one", "two", "three", "four", "five", *"012345"}
 _TAKE_A_GERUND = {"stop", "quit", "keep", "start"}
 _LEAD_TO_OPINIONS = ("link", "degree", "negation", "conjunction")
 
@@ -49,7 +49,7 @@ def read_words(forms: list[str], breaks: list[int]) -> list[Word]:
             role = next(
                 (r for r in _likeliest(lower, before, "" if follows else after) if r in readings), role
             )
-        if lower in _RATINGS and after in ("star", "stars"):
+        if lower in RATINGS and after in ("star", "stars"):
             role = "quality"
         elif lower == "not" and after == "only":
             role = "function"
@@ -108,7 +108,8 @@ def _readings(lower: str) -> Readings:
     lemmas = getAllLemmas(bare)
     readings = {role: lemmas[tag][0] for tag, role in _OPEN_CLASSES.items() if tag in lemmas}
     if bare in NOUNS:
-        return {"noun": readings.get("noun", bare)} | {r: readings[r] for r in readings if r == "action"}
+        noun = readings.get("noun", bare)
+        return {"noun": noun, "action": readings["action"]} if "action" in readings else {"noun": noun}
     if bare.endswith("ly") and (not readings or "manner" in readings) and "noun" not in readings:
         return {"manner" if "quality" not in readings or bare == "poorly" else "quality": bare}
     return readings or {"quality" if _LOOKS_LIKE_QUALITY.match(bare) else "noun": bare}

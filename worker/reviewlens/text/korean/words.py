@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from reviewlens.text.document import Word
+from reviewlens.text.english.closed_classes import ROLES
 from reviewlens.text.korean.morphemes import morphemes, parse
 from reviewlens.text.korean.shapes import layouts
 
@@ -81,7 +82,10 @@ def read_run(output: str) -> tuple[int, tuple[Placed, ...]]:
             elif "H" in kinds or "R" in kinds:
                 opinion = _dictionary_form(opinion)
             opinion = _KEYWORDS.get(opinion, opinion)
-        if negation_at is not None:
+        if opinion in ROLES:  # English grammar, in a mixed text.
+            topic, opinion, role = "", "", ROLES[opinion]
+            negation = "not" * (role == "negation")
+        elif negation_at is not None:
             negation = _NEGATIONS.get(stems[negation_at], "안")
         if form:
             start = len("".join(surfaces[: span.start])) if span.start else 0
