@@ -3,7 +3,7 @@
 A highlight is right, and a span is found, when the two overlap with the same polarity. Neutral spans are left
 out, so a highlight on one counts as wrong. The defaults take a sample. For the whole test splits:
 
-    python -m benchmarks.highlights --sentences 574 --shap 12 --movies 3
+    python -m benchmarks.highlights --sentences 574 --shap 8 --movies 3
 """
 
 import argparse
@@ -120,7 +120,7 @@ def rationales(explainer, movies):
     for name, marks in (("reviewlens", ours(explainer, documents)), ("VADER", vader(documents))):
         _, recall, _, share = agreement(examples, marks)
         spans = sum(len(example["spans"]) for example in examples)
-        print(f"| {name} | {len(examples)} | {spans} | {recall:.3f} | {share:.1%} |")
+        print(f"| {name} | {len(examples)} | {spans} | {recall:.3f} | {share:.1%} |", flush=True)
 
 
 def sample(examples, count):

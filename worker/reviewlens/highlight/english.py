@@ -93,4 +93,14 @@ def _subject(words: list[Word], start: int, head: int) -> int | None:
     return noun
 
 
-ENGLISH = Grammar(_UNIT, _WEIGHTS, _JOINS, _COMPLETES, _opinion, _topic, longest_gap=5, largest_mood=0.8)
+ENGLISH = Grammar(
+    _UNIT,
+    _WEIGHTS,
+    _JOINS,
+    _COMPLETES,
+    _opinion,
+    _topic,
+    longest_gap=7,
+    largest_mood=0.8,
+    least_complaint=1.5,
+)

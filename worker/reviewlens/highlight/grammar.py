@@ -46,3 +46,5 @@ class Grammar:
     longest_gap: int
     # The most that a sentence's score adds to a unit, as a share of the bar.
     largest_mood: float
+    # How negative a clause must be, in bars, to show that colour in a positive sentence.
+    least_complaint: float

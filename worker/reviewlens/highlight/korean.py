@@ -58,4 +58,14 @@ def _topic(words: list[Word], start: int, end: int, head: int) -> tuple[str, int
     return None
 
 
-KOREAN = Grammar(_UNIT, _WEIGHTS, _JOINS, _COMPLETES, _opinion, _topic, longest_gap=1, largest_mood=0.15)
+KOREAN = Grammar(
+    _UNIT,
+    _WEIGHTS,
+    _JOINS,
+    _COMPLETES,
+    _opinion,
+    _topic,
+    longest_gap=1,
+    largest_mood=0.15,
+    least_complaint=0.0,
+)

@@ -81,7 +81,10 @@ def _in_clause(
     doubted: str,
 ) -> list[Phrase]:
     values, classes = evidence.values, evidence.classes
-    if sum(values[start:end]) * mood < -bar * abs(mood):  # The other side of a mixed sentence.
+    lean = sum(values[start:end])
+    # In a sentence of praise, a negative word such as "cheap" or "never" is seldom a complaint by itself.
+    barred = NEGATIVE if mood > 0 and not classes and -lean < grammar.least_complaint * bar else ""
+    if lean * mood < -bar * abs(mood):  # The other side of a mixed sentence.
         mood = 0.0
     phrases: list[Phrase] = []
     for match in grammar.unit.finditer(shape, start, end):
@@ -99,6 +102,8 @@ def _in_clause(
                 weight *= STRESS
             if label == doubted:
                 weight /= DOUBT
+        if label == barred:
+            continue
         strength *= weight
         if strength >= bar and value * weight > 0:
             units = [Unit(first, last, head, value, value * weight)]
