@@ -86,7 +86,7 @@ def captum(weights, reviews, batch_size, memory_format):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--reviews", type=int, default=2000)
+    parser.add_argument("--reviews", type=int, default=1500)
     parser.add_argument("--model", type=Path)
     arguments = parser.parse_args()
     torch.set_num_threads(1)
@@ -103,9 +103,10 @@ def main():
     works = {"reviewlens": partial(model.relevance, packed, directions)} | {
         f"Captum, batches of {size}, {name}": partial(captum, weights, reviews, size, memory_format)
         for name, memory_format in FORMATS.items()
-        for size in (8, 32, 128)
+        for size in (8, 16, 32, 64)
     }
-    seconds = {name: min(cpu_seconds(work) for _ in range(3)) for name, work in works.items()}
+    rounds = [{name: cpu_seconds(work) for name, work in works.items()} for _ in range(4)]
+    seconds = {name: min(spent[name] for spent in rounds) for name in works}
     best = min(list(seconds)[1:], key=seconds.get)
     (logits, ours), (scores, theirs) = works["reviewlens"](), works[best]()
 
@@ -113,9 +114,9 @@ def main():
     for name, spent in seconds.items():
         print(f"| {name} | {len(documents) / spent:,.0f} | {spent / seconds['reviewlens']:.1f} |")
     print(
-        f"\n{seconds[best] / seconds['reviewlens']:.1f} times as fast as the best Captum, on {len(documents):,} "
-        f"reviews of {packed.lengths.mean():.0f} tokens on average. Scores differ by at most "
-        f"{np.abs(logits @ [-1, 1] - scores).max():.0e}, and values by "
+        f"\n{seconds[best] / seconds['reviewlens']:.1f} times as fast as the best Captum, on "
+        f"{len(documents):,} reviews of {packed.lengths.mean():.0f} tokens on average. Scores differ by "
+        f"at most {np.abs(logits @ [-1, 1] - scores).max():.0e}, and values by "
         f"{np.linalg.norm(ours - theirs) / np.linalg.norm(theirs):.0e} in relative L2."
     )
 

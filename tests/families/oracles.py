@@ -49,3 +49,17 @@ def loop_spread_weights(matrix):
         first if 0.2 <= abs(first) / largest <= 0.4 else np.median(row) * spread
         for row, spread, first in zip(matrix, spreads, by_mean, strict=True)
     ]
+
+
+def loop_cnn_lrp(ids, direction, weights):
+    """LRP's basic rule, layer by layer, through one convolution: each input gets its share of the output."""
+    embedded, kernel = weights["embedding"][ids].sum(1).astype(float), weights["first.weight"]
+    padded, relevance = np.pad(embedded, ((len(kernel) // 2,), (0,))), np.zeros(len(ids) + len(kernel) - 1)
+    for number, (bias, reach) in enumerate(
+        zip(weights["first.bias"], weights["output.weight"] @ direction, strict=True)
+    ):
+        parts = [(padded[at : at + len(kernel)] * kernel[:, :, number]).sum(1) for at in range(len(ids))]
+        winner = int(np.argmax([part.sum() for part in parts]))
+        output = parts[winner].sum() + bias
+        relevance[winner : winner + len(kernel)] += parts[winner] / output * (max(output, 0) * reach)
+    return relevance[len(kernel) // 2 :][: len(ids)]

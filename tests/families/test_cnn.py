@@ -17,7 +17,7 @@ from reviewlens.text import segment
 from reviewlens.training.cnn_designs import Shape
 from reviewlens.training.cnn_network import CnnNetwork
 from tests.families.models import CPU, FEATURES, assert_rows_are_independent, random_model, random_rows
-from tests.families.oracles import autograd_backtracking, loop_spread_weights
+from tests.families.oracles import autograd_backtracking, loop_cnn_lrp, loop_spread_weights
 
 LENGTHS = [0, 1, 2, 3, 4, 5, 0, 8, 9, 37, 1500, 6]
 
@@ -61,6 +61,16 @@ def assert_equals_autograd(model, rows):
 
 def test_backtracking_equals_autograd(model):
     assert_equals_autograd(model, random_rows(LENGTHS, slots(model)))
+
+
+@pytest.mark.parametrize("model", ["words-1", "subwords-1"], indirect=True)
+def test_summed_backtracking_is_lrp(model):
+    rows, direction = random_rows([25], slots(model)), np.array([1.0, -1, 0])
+    assert "lrp" in model.methods
+    assert_close(
+        model.relevance(rows, direction[None])[1],
+        loop_cnn_lrp(rows.ids, direction, read_weights(model.bundle)),
+    )
 
 
 def test_equal_maxima_are_not_counted_twice(model):

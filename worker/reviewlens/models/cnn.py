@@ -17,17 +17,16 @@ from reviewlens.models.model import Rows
 from reviewlens.models.runtime import Runtime, Session
 from reviewlens.models.vocabulary import NOTHING, SPELLINGS, Vocabulary
 from reviewlens.models.weights import read_features, read_weights
-from reviewlens.models.windows import layout_of
+from reviewlens.models.windows import layout_of, pool_of
 from reviewlens.text.document import Document
 
-TOKENS_AT_ONCE = 1024  # Small enough for a run's tensors to stay in the processor's cache.
+POSITIONS_AT_ONCE = 512  # Small enough for a run's tensors to stay in the processor's cache.
 MEAN_RANGE = 0.2, 0.4
 
 
 class CnnModel:
     """Reads rows of any length, with no padding between them."""
 
-    methods: tuple[Method, ...] = ("backtracking", "shapley")
     precision = "fp32"
     max_tokens = 1 << 20
     mask_id: int | None = NOTHING
@@ -36,6 +35,10 @@ class CnnModel:
     def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
         self.bundle = bundle
         self.provider = runtime.provider
+        self._summed = bundle.manifest.config["word_weight"] == "sum"
+        # Through ReLUs and maxima, the gradient times the input is what LRP's basic rule gives.
+        self.methods: tuple[Method, ...] = ("backtracking", "shapley")
+        self.methods += ("lrp",) if self._summed else ()
         self._runtime = runtime
         self._vocabulary = Vocabulary(read_features(bundle), SPELLINGS[bundle.manifest.config["spelling"]])
         self._weights = weights = read_weights(bundle)
@@ -47,12 +50,12 @@ class CnnModel:
 
     def logits(self, rows: Rows) -> FloatArray:
         logits = np.zeros((len(rows.lengths), len(self.bundle.manifest.labels)), np.float32)
-        for run, _, part in _runs(rows):
+        for run, _, part in _runs(rows, pool_of(self._widths)):
             (logits[run],) = self._forward.run(**self._inputs(self._forward, part, logits[run])[0])
         return logits
 
     def relevance(self, rows: Rows, directions: FloatArray) -> tuple[FloatArray, FloatArray]:
-        if self.bundle.manifest.config["word_weight"] == "sum":
+        if self._summed:
             return self._backtrack(self._to_shares, rows, directions, ())
         logits, matrix = self.token_matrix(rows, directions)
         return logits, spread_weights(matrix, rows.lengths)
@@ -94,7 +97,7 @@ class CnnModel:
         self, session: Session, rows: Rows, directions: FloatArray, shape: tuple[int, ...]
     ) -> tuple[FloatArray, FloatArray]:
         logits, shares = np.empty(directions.shape, np.float32), np.empty((len(rows.ids), *shape))
-        for run, tokens, part in _runs(rows):
+        for run, tokens, part in _runs(rows, pool_of(self._widths)):
             inputs, reads = self._inputs(session, part, directions[run])
             logits[run], *by_place = session.run(**inputs)
             parts = np.concatenate(by_place).reshape(-1, *shape)
@@ -107,11 +110,11 @@ class CnnModel:
         """What the session needs for these rows, and the token that each place of each window reads."""
         layout = layout_of(rows.lengths, self._widths)
         ids = np.concatenate([rows.ids, np.full((1, rows.ids.shape[1]), NOTHING)], dtype=np.int32)
-        reads = layout.first if "ids" in session.inputs else ids.ravel().astype(np.int64)[layout.first]
+        reads = layout.first if "ids" in session.inputs else ids.astype(np.int64).take(layout.first)
         inputs: dict[str, Any] = {f"reads{place}": indices for place, indices in enumerate(reads)} | {
             "ids": ids,
             "windows": layout.second,
-            "owners": owners(layout.counts),
+            "owners": layout.owners,
             "positions": np.arange(reads.shape[-1], dtype=np.float32)[:, None],
             "directions": np.ascontiguousarray(directions, np.float32),
         }
@@ -133,10 +136,10 @@ def spread_weights(matrix: FloatArray, lengths: IntArray) -> FloatArray:
     return np.where((low <= np.abs(by_mean)) & (np.abs(by_mean) <= high), by_mean, medians * spreads)
 
 
-def _runs(rows: Rows) -> Iterator[tuple[slice, slice, Rows]]:
-    """Cut rows into runs of about TOKENS_AT_ONCE: each run's rows, its tokens, and the run itself."""
+def _runs(rows: Rows, pool: int) -> Iterator[tuple[slice, slice, Rows]]:
+    """Cut rows into runs of about POSITIONS_AT_ONCE: each run's rows, its tokens, and the run itself."""
     tokens = edges(rows.lengths)
-    filled = edges(rows.lengths + 1)[:-1] // TOKENS_AT_ONCE
+    filled = edges(rows.lengths // pool + 1)[:-1] // POSITIONS_AT_ONCE
     for start, stop in pairwise([*np.flatnonzero(np.diff(filled, prepend=-1)).tolist(), len(filled)]):
         span = slice(tokens[start], tokens[stop])
         yield slice(start, stop), span, Rows(rows.ids[span], rows.lengths[start:stop])

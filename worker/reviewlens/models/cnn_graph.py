@@ -43,13 +43,12 @@ class CnnGraph:
             for kernel, reads in zip(weights["first.weight"], self._reads, strict=True)
         ]
         self._first = op("Sum", *self._taps)  # (pool, positions, filters)
-        members = graph.ops(POOL, "Split", self._first, num_outputs=POOL) if self._deep else [self._first]
-        self._pooled = op("Squeeze", op("Max", *members), axis(0))
-        self._last = op("Add", self._pooled, weights["first.bias"])  # (positions, filters)
-        if self._deep:
-            self._hidden = op("Relu", self._last)
+        if self._deep:  # The floor does the work of a ReLU.
+            self._pooled = op("Max", *self._members(self._first), -weights["first.bias"])
             self._windows = graph.input("windows", np.int64, "positions", "width")
-            self._last = self._convolve_again()
+            self._last = self._convolve_again(op("Add", self._pooled, weights["first.bias"]))
+        else:
+            self._last = op("Add", op("Squeeze", self._first, axis(0)), weights["first.bias"])
         self._peaks = self._row_maxima(self._last)
         self._logits = op("Add", op("MatMul", self._peaks, weights["output.weight"]), weights["output.bias"])
 
@@ -84,9 +83,9 @@ class CnnGraph:
         features = self._op("Gather", embedding, self._graph.input("ids", np.int32, "tokens", slots))
         return self._op("Squeeze", self._op("MatMul", np.ones((1, slots), np.float32), features), axis(1))
 
-    def _convolve_again(self) -> str:
+    def _convolve_again(self, hidden: str) -> str:
         op, kernel = self._op, self._weights["second.weight"]
-        self._padded = op("Pad", self._hidden, np.array([0, 0, 1, 0]))
+        self._padded = op("Pad", op("Squeeze", hidden, axis(0)), np.array([0, 0, 1, 0]))
         windows = op("Flatten", op("Gather", self._padded, self._windows))
         products = op("MatMul", windows, kernel.reshape(-1, kernel.shape[-1]))
         return op("Add", products, self._weights["second.bias"])
@@ -116,12 +115,15 @@ class CnnGraph:
         pushed = op("Reshape", pushed, np.array([-1, kernel.shape[-1]]))
         targets = op("Reshape", op("Gather", self._windows, winners), np.array([-1, 1]))
         gradient = op("ScatterND", self._zeros(self._padded), targets, pushed, reduction="add")
-        gradient = op("Mul", op("Slice", gradient, axis(0), axis(-1)), op("Sign", self._hidden))
+        gradient = op("Slice", gradient, axis(0), axis(-1))
 
-        # Unpool. Members that tie for the maximum share it.
+        # Unpool. Members that tie for the maximum share it, and under the floor none gets it.
         chosen = self._equal(self._first, self._pooled)
-        ties = op("Sum", *self._graph.ops(POOL, "Split", chosen, num_outputs=POOL))
+        ties = op("Max", op("Sum", *self._members(chosen)), np.ones((), np.float32))
         return op("Mul", chosen, op("Div", gradient, ties))
+
+    def _members(self, pools: str) -> list[str]:
+        return self._graph.ops(POOL, "Split", pools, num_outputs=POOL)
 
     def _equal(self, left: str, right: str) -> str:
         return self._op("Cast", self._op("Equal", left, right), to=TensorProto.FLOAT)

@@ -18,6 +18,7 @@ CACHED_WORDS = 1 << 17
 SUBWORD_SLOTS = 24
 LONGEST_GAP = 4
 MARK = regex.compile(r"\s?([^\w\s<&\p{C}]{1,2})")  # "<" and "&" may open a tag or an entity.
+CONTRAST = regex.compile(r" (?:(?:[ᆫㄴ은는]데|지만|으나)/E[CF]|[ᆫㄴ은]/ETM 데/NNB)")
 
 Token = Sequence[str]  # The features whose vectors add up to the token's.
 
@@ -79,15 +80,25 @@ def _mark(gap: str) -> list[Token]:
 
 def _subwords(word: Word) -> list[Token]:
     """Morphemes and character n-grams, in one token, or in several if the text has no spaces."""
-    form = f" {word.form.lower()} "
+    form, morphemes = _without_contrast(word)
+    form = f" {form.lower()} "
     pairs = [*map(add, form, form[1:])]
-    kinds = word.tokens, form[1:-1], pairs, [*map(add, pairs, form[2:])]
+    kinds = morphemes, form[1:-1], pairs, [*map(add, pairs, form[2:])]
     if (parts := -(-sum(map(len, kinds)) // SUBWORD_SLOTS)) == 1:
         return [[*chain(*kinds)]]
     return [
         [item for kind in kinds for item in kind[len(kind) * part // parts : len(kind) * (part + 1) // parts]]
         for part in range(parts)
     ]
+
+
+def _without_contrast(word: Word) -> tuple[str, Sequence[str]]:
+    """Read 빠른데 as 빠르고. Praise that ends in "but" mostly leads to a complaint, yet is praise."""
+    if word.role != "quality" or not word.form.endswith(("데", "지만", "으나")):
+        return word.form, word.tokens
+    morphemes = CONTRAST.sub(" 고/EC", " ".join(word.tokens)).split()
+    stems = (token.rpartition("/")[0] for token in morphemes if not token.endswith("/EP"))
+    return "".join(filter(str.isalnum, stems)), morphemes
 
 
 SPELLINGS = {

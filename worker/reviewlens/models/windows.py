@@ -1,10 +1,11 @@
 """Where a convolution reads, for rows stored end to end. Training and inference share it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from reviewlens.arrays import IntArray, edges, ranges
+from reviewlens.arrays import IntArray, owners
 
 POOL = 4  # Positions pooled into one, between two convolutions.
 
@@ -16,21 +17,28 @@ class Layout:
     first: IntArray  # (width, pool, positions) token indices. With one layer, pool is 1.
     second: IntArray | None  # (positions, width) indices of the first layer's pooled positions.
     counts: IntArray  # (rows,) positions in each row, at least 1.
+    owners: IntArray  # (positions,) the row of each.
 
 
-def layout_of(lengths: IntArray, widths: list[int]) -> Layout:
+def pool_of(widths: Sequence[int]) -> int:
+    return POOL if len(widths) > 1 else 1
+
+
+def layout_of(lengths: IntArray, widths: Sequence[int]) -> Layout:
     """The layout for rows of these lengths, and one or two convolutions of these widths."""
-    pool = POOL if len(widths) > 1 else 1
+    pool = pool_of(widths)
     counts = np.maximum(-(-lengths // pool), 1)
-    second = _windows(counts, counts, widths[1], 1)[:, 0].T.copy() if len(widths) > 1 else None
-    return Layout(_windows(lengths, counts, widths[0], pool), second, counts)
+    rows = owners(counts)
+    second = _windows(counts, counts, rows, widths[1], 1)[:, 0].T.copy() if pool > 1 else None
+    return Layout(_windows(lengths, counts, rows, widths[0], pool), second, counts, rows)
 
 
-def _windows(lengths: IntArray, counts: IntArray, width: int, pool: int) -> IntArray:
+def _windows(lengths: IntArray, counts: IntArray, rows: IntArray, width: int, pool: int) -> IntArray:
     """Put the rows on one line, with padding between them, and slide a centred window along it."""
-    total = int(lengths.sum())
-    starts = edges(counts * pool + width)
-    line = np.full(starts[-1], total)
-    line[ranges(starts[:-1] + width // 2, lengths)] = np.arange(total)
-    corners = np.repeat(starts[:-1] - edges(counts)[:-1] * pool, counts) + np.arange(counts.sum()) * pool
-    return line[np.add.outer(np.arange(width), np.arange(pool))[..., None] + corners]
+    padding = counts * pool + width - lengths  # After each row.
+    shifts = (padding.cumsum() - padding + width // 2).repeat(lengths)
+    inputs = np.arange(len(shifts))
+    line = np.full(len(rows) * pool + len(lengths) * width, len(inputs))
+    line[inputs + shifts] = inputs
+    corners = np.arange(0, len(rows) * pool, pool) + rows * width
+    return line.take(np.arange(width)[:, None, None] + np.arange(pool)[:, None] + corners)

@@ -62,7 +62,7 @@ def fit_thresholds(
     if not settings.sample:
         return thresholds
     _, values = word_values(pipeline, rows.sample(settings.sample), progress)
-    cut = highlight_cut(np.abs(values) if manifest.task == "sentiment" else values, settings.highlight_share)
+    cut = highlight_cut(np.abs(values), settings.highlight_share)
     return replace(thresholds, highlight=round(cut, DECIMALS))
 
 

@@ -22,6 +22,6 @@ MOST_FEATURES = {"words": 20_000, "subwords": 60_000}
 DESIGNS = {  # By spelling and number of convolutions.
     ("words", 1): (Shape(128, (3,), (256,), 0.1, 0.1, 0.2, push=0.5), Recipe(15, 128, 3e-3, 0.05, 1e-6)),
     ("words", 2): (Shape(128, (5, 3), (64, 128), 0.1, 0, 0, push=0.8), Recipe(6, 64, 2e-3, 0.05, 1e-6)),
-    ("subwords", 1): (Shape(32, (3,), (128,), 0.2, 0, 0, push=0.5), Recipe(6, 256, 4e-3, 0.1, 1e-5)),
-    ("subwords", 2): (Shape(32, (3, 3), (64, 128), 0.2, 0, 0, push=0.5), Recipe(6, 64, 2e-3, 0.1, 1e-5)),
+    ("subwords", 1): (Shape(32, (3,), (128,), 0.3, 0, 0, push=0.5), Recipe(7, 256, 4e-3, 0.15, 1e-5)),
+    ("subwords", 2): (Shape(32, (3, 3), (64, 128), 0.3, 0, 0, push=0.5), Recipe(6, 64, 2e-3, 0.1, 1e-5)),
 }

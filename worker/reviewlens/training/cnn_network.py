@@ -36,18 +36,20 @@ class CnnNetwork(nn.Module):
         self.output = Layer(shape.filters[-1], labels)
 
     def forward(self, rows: Rows) -> Tensor:
-        return self._classify(*self._embed(rows.ids), layout_of(rows.lengths, list(self.shape.widths)))
+        return self._classify(*self._embed(rows.ids), layout_of(rows.lengths, self.shape.widths))
 
     def hardest(self, rows: Rows, loss: Callable[[Tensor], Tensor]) -> Tensor:
         """The logits after a push along the loss's gradient, of about one size for every review."""
         vectors, places = self._embed(rows.ids)
-        layout = layout_of(rows.lengths, list(self.shape.widths))
+        layout = layout_of(rows.lengths, self.shape.widths)
         logits = self._classify(vectors, places, layout)
         (worse,) = torch.autograd.grad(loss(logits), logits)
         (way,) = torch.autograd.grad(logits, vectors, functional.normalize(worse))
         way[places[-1]] = 0
-        distance = self.shape.push * len(logits) ** 0.5
-        return self._classify(vectors + way * (distance / way.norm().clamp(1e-12)), places, layout)
+        way *= self.shape.push * len(logits) ** 0.5 / way.norm().clamp(1e-12)
+        if rows.ids.shape[1] == 1:  # Reviews share these vectors, and their pushes must not pile up on one.
+            way = way.renorm(2, 0, self.shape.push)
+        return self._classify(vectors + way, places, layout)
 
     def _classify(self, vectors: Tensor, places: IntArray, layout: Layout) -> Tensor:
         width, pool, positions = layout.first.shape

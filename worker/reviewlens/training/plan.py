@@ -33,7 +33,7 @@ def classes_of(rows: Labelled, task: Task) -> tuple[str, ...]:
     if task == "sentiment":
         if min(counts[NEGATIVE], counts[POSITIVE]) < 2:
             raise InputError(
-                f"Training needs several reviews of each sentiment, and there are {counts[POSITIVE]:,} positive "
+                f"Training needs several reviews of each sentiment, not {counts[POSITIVE]:,} positive "
                 f"and {counts[NEGATIVE]:,} negative."
             )
         return NEGATIVE, POSITIVE

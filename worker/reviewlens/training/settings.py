@@ -22,7 +22,7 @@ class SampleSettings:
 class CalibrateSettings(SampleSettings):
     """How thresholds are fitted."""
 
-    highlight_share: float = setting(0.25, "The share of words that should pass the highlight threshold.")
+    highlight_share: float = setting(0.4, "The share of words that should pass the highlight threshold.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -6,6 +6,7 @@ from reviewlens.arrays import BoolArray, FloatArray
 from reviewlens.training.scores import micro_f1
 
 CANDIDATES = 400
+AS_GOOD = 0.003  # Of macro F1. The very best cut on a sample owes much to luck.
 MOST_LABELS = 10
 LEAST_HIGHLIGHT = 0.01  # A word worth nothing stays plain, however few words have a value.
 
@@ -13,7 +14,7 @@ LEAST_HIGHLIGHT = 0.01  # A word worth nothing stays plain, however few words ha
 def sentiment_cuts(scores: FloatArray, truth: BoolArray) -> tuple[float, float]:
     """The cuts below and above neutral with the best macro F1. They are equal if no review is neutral.
 
-    The columns of `truth` are negative, neutral and positive. Among equally good cuts, the middle pair wins.
+    The columns of `truth` are negative, neutral and positive. Among cuts that are as good, the middle wins.
     """
     marks = np.unique(np.quantile(scores, np.linspace(0, 1, CANDIDATES), method="nearest"))
     cuts = (marks[:-1] + marks[1:]) / 2 if len(marks) > 1 else marks
@@ -22,7 +23,7 @@ def sentiment_cuts(scores: FloatArray, truth: BoolArray) -> tuple[float, float]:
     totals = truth.sum(axis=0)
     confusion = np.stack([below[low], below[high] - below[low], totals - below[high]], axis=1)
     f1 = (2 * confusion.diagonal(0, 1, 2) / np.maximum(confusion.sum(axis=2) + totals, 1)).sum(axis=1)
-    tied = np.flatnonzero(f1 == f1.max())
+    tied = np.flatnonzero(f1 >= f1.max() - AS_GOOD * np.count_nonzero(totals))
     best = tied[len(tied) // 2]
     return float(cuts[low[best]]), float(cuts[high[best]])
 
