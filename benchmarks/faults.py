@@ -18,10 +18,11 @@ def main():
     parser.add_argument("--faults", type=int, default=2 * len(FAULTS))
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--without", choices=["fencing", "transaction"])
+    parser.add_argument("--only", default="", help="only the faults with this in their name, such as pause")
     parser.add_argument("--keep", type=Path, help="an empty folder in which to leave the logs")
     given = parser.parse_args()
     os.environ["MUTATION"] = given.without or ""
-    faults = list(islice(cycle(FAULTS), given.faults))
+    faults = list(islice(cycle(fault for fault in FAULTS if given.only in fault), given.faults))
     with tempfile.TemporaryDirectory() as folder:
         verdict = run_chaos(
             given.keep or Path(folder),
