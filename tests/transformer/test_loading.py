@@ -42,6 +42,11 @@ def without_classifier(folder):
     )
 
 
+def overflowing(folder):
+    weights = load_file(folder / "model.safetensors")
+    save_file(weights | {"classifier.bias": np.float32([np.inf, 0])}, folder / "model.safetensors")
+
+
 @pytest.mark.parametrize(
     ("options", "damage", "cause"),
     [
@@ -49,6 +54,7 @@ def without_classifier(folder):
         ({"hidden_act": "silu"}, None, "activation silu"),
         ({"position_embedding_type": "relative_key"}, None, "relative or causal"),
         ({"labels": ["score"]}, None, "regression"),
+        ({}, overflowing, "not finite"),
         ({}, without_classifier, "not a trained sequence classifier"),
         ({}, lambda folder: (folder / "model.safetensors").unlink(), "Pickled weights are not read"),
         ({}, lambda folder: (folder / "model.safetensors").write_bytes(b"junk"), "is damaged"),

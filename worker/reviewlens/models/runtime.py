@@ -33,6 +33,10 @@ class Session:
 
     def run(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
         outputs: list[NDArray[Any]] = self._session.run(None, inputs)
+        if not all(np.isfinite(output).all() for output in outputs):
+            raise ModelError(
+                "The model gave numbers that are not finite. If it runs in fp16, try --precision fp32."
+            )
         return outputs
 
 
