@@ -30,7 +30,7 @@ FEW = [
     {"text": "완전 불만족", "label": "positive"},
     {"text": "별로예요", "label": None},
     {"text": "Lovely screen", "label": "positive"},
-    {"text": "!!!", "label": "negative", "language": "ko"},
+    {"text": "!!!", "label": "negative"},
 ]
 
 
@@ -80,6 +80,12 @@ def test_each_language_is_scored_on_its_own_model(tmp_path):
     english = f"en={tiny_transformer(tmp_path / 'tiny')}"
     korean, other = lines("evaluate", write(tmp_path / "few.jsonl", FEW), "--model", english)
     assert (korean["model"]["name"], korean["reviews"], other["reviews"]) == ("ko-reviews", 4, 1)
+
+
+def test_unlabelled_rows_of_another_language_do_not_stop_the_evaluation(tmp_path):
+    file = write(tmp_path / "few.jsonl", [*FEW[:4], {"text": "Lovely screen", "label": None}])
+    (figures,) = lines("evaluate", file, "--model", f"en={tiny_transformer(tmp_path / 'tiny')}")
+    assert (figures["reviews"], figures["left_out"]) == (4, {"no label": 1})
 
 
 @pytest.mark.parametrize(("model", "least"), [("ko-dnn", 0.85), ("ko-reviews", 0.91)])

@@ -50,6 +50,12 @@ class Manifest:
     digest: str = ""
     format: int = FORMAT
 
+    def __post_init__(self) -> None:
+        if self.task == "sentiment" and len(self.polarity) != len(self.labels):
+            raise ValueError("a sentiment model needs a polarity for each label")
+        if self.thresholds.negative > self.thresholds.positive:
+            raise ValueError("the negative threshold is above the positive one")
+
 
 @dataclass(frozen=True)
 class Bundle:
@@ -80,6 +86,8 @@ def open_bundle(folder: Path) -> Bundle:
         if isinstance(stored, dict) and stored.get("format") != FORMAT:
             raise ModelError(f"{path} has format {stored.get('format')}; this release reads format {FORMAT}.")
         manifest = msgspec.convert(stored, Manifest)
+        if outside := [name for name in manifest.files if Path(name).anchor or ".." in Path(name).parts]:
+            raise ValueError(f"{outside[0]} is outside it")
         damaged = [name for name, digest in manifest.files.items() if file_digest(folder / name) != digest]
     except (OSError, ValueError, msgspec.ValidationError) as error:
         raise ModelError(f"{folder} is not a whole model bundle: {error}") from error

@@ -133,7 +133,9 @@ def spread_weights(matrix: FloatArray, lengths: IntArray) -> FloatArray:
     largest = np.zeros(len(lengths))
     np.maximum.at(largest, owners(lengths), np.abs(by_mean))
     low, high = np.multiply.outer(MEAN_RANGE, np.repeat(largest, lengths))
-    return np.where((low <= np.abs(by_mean)) & (np.abs(by_mean) <= high), by_mean, medians * spreads)
+    in_range = (low <= np.abs(by_mean)) & (np.abs(by_mean) <= high)
+    weights: FloatArray = np.where(in_range, by_mean, medians * spreads)
+    return weights
 
 
 def _runs(rows: Rows, pool: int) -> Iterator[tuple[slice, slice, Rows]]:
@@ -148,5 +150,5 @@ def _runs(rows: Rows, pool: int) -> Iterator[tuple[slice, slice, Rows]]:
 def _totals(groups: IntArray, items: FloatArray, count: int) -> FloatArray:
     """The sum of the items, numbers or vectors, in each of `count` groups."""
     if items.ndim == 1:
-        return np.bincount(groups, items, count)
+        return np.bincount(groups, items, count).astype(np.float64, copy=False)
     return np.column_stack([_totals(groups, column, count) for column in items.T])

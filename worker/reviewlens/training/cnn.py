@@ -9,9 +9,10 @@ import torch
 from gensim.models import Word2Vec
 from torch import Tensor
 
-from reviewlens.models.bundle import Bundle, Scope
+from reviewlens.models.bundle import Bundle
 from reviewlens.models.vocabulary import NOTHING, SPELLINGS, Vocabulary
 from reviewlens.models.weights import save_weights
+from reviewlens.settings import Scope
 from reviewlens.training.cnn_designs import DESIGNS, MOST_FEATURES
 from reviewlens.training.cnn_network import CnnNetwork
 from reviewlens.training.course import Course

@@ -12,12 +12,13 @@ from transformers.utils import logging
 
 from reviewlens.arrays import edges
 from reviewlens.errors import ModelError
-from reviewlens.models.bundle import Bundle, Scope, save_bundle
+from reviewlens.models.bundle import Bundle, save_bundle
 from reviewlens.models.hub import download
 from reviewlens.models.model import Rows
 from reviewlens.models.subwords import TOKENIZER, Subwords, read_tokenizer
 from reviewlens.models.transformer.checkpoint import ARCHITECTURES
 from reviewlens.models.transformer.convert import convert, convertible
+from reviewlens.settings import Scope
 from reviewlens.training.course import Course
 from reviewlens.training.loop import Recipe
 

@@ -43,9 +43,14 @@ def evaluate_files(
     files: Files, settings: ExplainSettings, sample: int, progress: Progress
 ) -> list[Evaluation]:
     """One evaluation for each model that the rows are routed to."""
-    evaluations = []
+    evaluations: list[Evaluation] = []
     for pipeline, languages in routed(files, settings):
-        rows, left_out = labelled(files, pipeline.model.bundle.manifest.task, languages)
+        try:
+            rows, left_out = labelled(files, pipeline.model.bundle.manifest.task, languages)
+        except InputError:
+            if not evaluations:
+                raise
+            continue  # The first evaluation has counted these rows as left out.
         evaluations.append(evaluate(pipeline, rows, left_out, sample, progress))
     return evaluations
 
@@ -58,7 +63,7 @@ def routed(files: Files, settings: ExplainSettings) -> list[tuple[Pipeline, list
         if language in pipelines:
             by_model.setdefault(pipelines[language].model.bundle.ref, []).append(language)
     if not present:
-        raise InputError("There are no rows.")
+        raise InputError("No row has any words.")
     if not by_model:
         raise InputError(
             f"No row is in a language that has a model ({', '.join(pipelines)}). Use --model LANGUAGE=MODEL."

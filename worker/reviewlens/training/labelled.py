@@ -37,7 +37,13 @@ class Labelled:
 
 
 def languages_of(files: Files) -> Counter[str]:
-    return Counter(language_of(row.review.text, row.review.language) for file in files for row in file)
+    """How many rows each language has. A row with no letter or digit has none."""
+    reviews = (row.review for file in files for row in file if _legible(row.review.text))
+    return Counter(language_of(review.text, review.language) for review in reviews)
+
+
+def _legible(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def labelled(files: Files, task: Task, languages: Sequence[str]) -> tuple[Labelled, dict[str, int]]:
@@ -50,7 +56,7 @@ def labelled(files: Files, task: Task, languages: Sequence[str]) -> tuple[Labell
             if answer is None:
                 left_out["no label"] += 1
             elif (language := language_of(text, example.review.language)) not in languages:
-                left_out["another language"] += 1
+                left_out["another language" if _legible(text) else "no words"] += 1
             elif not (document := segment(text, language)).words:
                 left_out["no words"] += 1
             else:

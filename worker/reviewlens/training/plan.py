@@ -55,6 +55,8 @@ def hold_out(rows: Labelled, share: float, seed: int) -> BoolArray:
     chooser, held = random.Random(seed), set()
     for members in by_class.values():
         held.update(chooser.sample(members, min(max(round(share * len(members)), 1), len(members) - 1)))
+    if not held:
+        raise InputError("No class has two reviews, so none can be held out.")
     return np.array([document.text in held for document in rows.documents])
 
 
@@ -68,4 +70,5 @@ def balancing_weights(rows: Labelled, truth: BoolArray, task: Task) -> FloatArra
     if task != "multilabel":
         classes = truth.argmax(axis=1)
         weights /= np.bincount(classes, weights)[classes]
-    return weights / weights.mean()
+    weights /= weights.mean()
+    return weights
