@@ -1,4 +1,4 @@
-"""The long fault run, on a Kafka of its own. It checks rather than times, and takes about ten minutes.
+"""The long fault run, on a Kafka of its own. It checks rather than times, and takes several minutes.
 
 With --without, a safeguard is taken out of the workers, and the run must then fail.
 """

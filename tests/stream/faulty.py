@@ -33,7 +33,7 @@ def reach(step):
             os.kill(os.getpid(), {"kill": signal.SIGKILL, "pause": signal.SIGSTOP}[action])
 
 
-def watch(owner, method, before=None, after=None, stage=lambda self, *_: ""):
+def watch(owner, method, before=None, after=None, *, stage):
     inner = getattr(owner, method)
 
     async def watched_async(*arguments):
@@ -53,7 +53,7 @@ def watch(owner, method, before=None, after=None, stage=lambda self, *_: ""):
 
 def obey_marks(explain):
     def marked(self, reviews, sources=None):
-        if sources is None:  # It is warming up.
+        if not sources:  # It is warming up, or has no reviews.
             return explain(self, reviews)
         reach("explain.fetched")
         for review in reviews:
@@ -66,6 +66,16 @@ def obey_marks(explain):
         return results
 
     return marked
+
+
+def note_load(commit):
+    """A fault in a transaction that only moves offsets would prove nothing, so orders wait for a real one."""
+
+    async def noted(self, batch):
+        self._producer.stage = f"{self._stage}." if batch.results or any(batch.keyed.values()) else "idle."
+        await commit(self, batch)
+
+    return noted
 
 
 class PlainProducer(AIOKafkaProducer):
@@ -93,14 +103,15 @@ if __name__ == "__main__":
         writer.AIOKafkaProducer = PlainProducer
 
     def of_producer(producer, *_):
-        return producer._txn_manager.transactional_id.split(".")[-2] + "."
+        return producer.stage
 
     estimate = Explainer.cost_seconds
     Explainer.cost_seconds = lambda self, review: 0.3 if SLOW in review.text else estimate(self, review)
     Explainer.explain = obey_marks(Explainer.explain)
-    watch(Ledger, "apply", "stats.fetched", "stats.processed")
+    writer.Writer._commit = note_load(writer.Writer._commit)
+    watch(Ledger, "apply", after="processed", stage=lambda _, mentions: "stats." if mentions else "idle.")
     watch(Group, "_fence", after="fenced", stage=lambda group, _: group.name.split(".")[-1] + ".")
-    watch(writer.Writer, "_send_results", after="half-sent", stage=lambda self, _: f"{self._stage}.")
+    watch(writer.Writer, "_send_results", after="half-sent", stage=lambda self, _: self._producer.stage)
     watch(AIOKafkaProducer, "begin_transaction", "beginning", stage=of_producer)
     watch(AIOKafkaProducer, "send_offsets_to_transaction", "sent", stage=of_producer)
     watch(AIOKafkaProducer, "commit_transaction", "committing", "committed", stage=of_producer)
