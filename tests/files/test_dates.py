@@ -86,8 +86,8 @@ def test_column_with_both_orders_is_refused(read):
         read("13/02/2024", "02/13/2024")
 
 
-def test_input_timezone_applies_where_there_is_no_offset(read):
-    times = read("5 Mar 2024", "2024-03-05T00:00Z", input_timezone="Asia/Seoul")
+def test_input_time_zone_applies_where_there_is_no_offset(read):
+    times = read("5 Mar 2024", "2024-03-05T00:00Z", input_time_zone="Asia/Seoul")
     assert times == ["2024-03-05T00:00:00+09:00", "2024-03-05T00:00:00+00:00"]
 
 

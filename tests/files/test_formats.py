@@ -178,6 +178,10 @@ def test_unreadable_file_gets_a_message_with_the_cause(read, content, message):
         read(content)
 
 
+def test_json_text_that_looks_like_a_spreadsheet_error_is_text(read):
+    assert read('{"id": "r1", "text": "#ERROR!"}\n') == [Review("r1", "#ERROR!")]
+
+
 def test_flags_settle_what_the_file_does_not(read):
     [review] = read("5\t良い\n".encode("cp932"), header="stars, words", text_column="Words", encoding="cp932")
     assert review.text == "良い"

@@ -118,11 +118,11 @@ def test_doubtful_timestamp_is_refused(written):
         decode(value(timestamp=written))
 
 
-def test_time_without_an_offset_is_in_the_input_timezone():
-    seoul = FieldSettings(input_timezone="Asia/Seoul")
+def test_time_without_an_offset_is_in_the_input_time_zone():
+    seoul = FieldSettings(input_time_zone="Asia/Seoul")
     assert decode(value(timestamp="2026-03-01"), seoul).timestamp.utcoffset() == timedelta(hours=9)
     with pytest.raises(SettingsError, match="Asia/Seoul"):
-        FieldSettings(input_timezone="Seoul")
+        FieldSettings(input_time_zone="Seoul")
 
 
 def test_users_own_names_reach_into_objects_and_lists():

@@ -28,11 +28,11 @@ def cell(cells: Cells, layout: Layout, role: str) -> object:
     return value
 
 
-def text_of(cells: Cells, layout: Layout) -> str:
+def text_of(cells: Cells, layout: Layout, is_json: bool) -> str:
     """A row's text, unchanged. A row with none is a blank review."""
     value = cells[layout["text"]] if "text" in layout else None
     text = "" if value is None else as_text(value, layout["text"])
-    if text in _LOST_TEXT:
+    if text in _LOST_TEXT and not is_json:
         raise InputError(f'"{layout["text"]}" is {text}: a spreadsheet took the review for a formula.')
     return text
 

@@ -63,7 +63,9 @@ def read_examples(path: Path | str, settings: FileSettings | None = None) -> Ite
 def _example(number: int, cells: Cells, layout: Layout, is_json: bool) -> Example:
     review_id = id_of(cells, layout, "id", is_json)
     language = language_of(cells, layout)
-    review = Review(number if review_id is None else review_id, text_of(cells, layout), language=language)
+    review = Review(
+        number if review_id is None else review_id, text_of(cells, layout, is_json), language=language
+    )
     label, rating = cell(cells, layout, "label"), _rating(cell(cells, layout, "rating"))
     if type(label) is list or (type(label) is str and _PRINTED_LIST.fullmatch(label)):
         return Example(review, None, _labels(label), rating)

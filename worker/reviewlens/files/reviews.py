@@ -113,7 +113,7 @@ class ReviewFile:
         product = id_of(cells, layout, "product", is_json)
         return (
             id_of(cells, layout, "id", is_json),
-            text_of(cells, layout),
+            text_of(cells, layout, is_json),
             self._default_product if product is None else product,
             language_of(cells, layout),
         )

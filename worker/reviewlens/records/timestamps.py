@@ -22,19 +22,19 @@ _LONGEST = 80
 class ZoneSettings:
     """How to read a time that has no offset."""
 
-    input_timezone: str = setting("UTC", "Time zone of dates and times with no offset, such as Asia/Seoul.")
+    input_time_zone: str = setting("UTC", "Time zone of dates and times with no offset, such as Asia/Seoul.")
 
     def __post_init__(self) -> None:
         try:
             _ = self.zone
         except (KeyError, ValueError, OSError) as error:
             raise SettingsError(
-                f'input_timezone is "{self.input_timezone}", but must be a name such as UTC or Asia/Seoul.'
+                f'input_time_zone is "{self.input_time_zone}", but must be a name such as UTC or Asia/Seoul.'
             ) from error
 
     @cached_property
     def zone(self) -> tzinfo:
-        return UTC if self.input_timezone == "UTC" else ZoneInfo(self.input_timezone)
+        return UTC if self.input_time_zone == "UTC" else ZoneInfo(self.input_time_zone)
 
 
 def parse_timestamp(value: object, zone: tzinfo) -> datetime | None:
