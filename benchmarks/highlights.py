@@ -3,12 +3,13 @@
 A highlight is right, and a span is found, when the two overlap with the same polarity. Neutral spans are left
 out, so a highlight on one counts as wrong. The defaults take a sample. For the whole test splits:
 
-    python -m benchmarks.highlights --sentences 574 --shap 8 --movies 3
+    python -m benchmarks.highlights --sentences 574 --shap 6 --movies 2
 """
 
 import argparse
 import random
 from itertools import accumulate, pairwise
+from unittest.mock import patch
 
 import numpy as np
 from vaderSentiment.vaderSentiment import N_SCALAR, SentimentIntensityAnalyzer, negated
@@ -53,7 +54,9 @@ def stock_shap(documents):
     import shap
     from transformers import pipeline
 
-    explainer = shap.Explainer(pipeline("text-classification", MODEL, top_k=None, device="cpu"))
+    # To learn that a classifier is no language model, shap imports every one, and some no longer import.
+    with patch("shap.explainers._explainer.is_transformers_lm", return_value=False):
+        explainer = shap.Explainer(pipeline("text-classification", MODEL, top_k=None, device="cpu"))
     for document in documents:
         explanation = explainer([document.text], silent=True)[0]
         tokens = list(pairwise([0, *accumulate(map(len, explanation.data))]))

@@ -2,8 +2,10 @@
 
 kss needs python-mecab-ko, which cannot share an environment with mecab-ko, so it runs in `.venv-kss`.
 Both sides first read the same movie reviews, as a running service would have, and then each passage once.
+The garbage collector is paused for both, as it is in `explain`.
 """
 
+import gc
 import subprocess
 from itertools import accumulate, pairwise
 
@@ -14,13 +16,14 @@ from reviewlens.text import segment
 
 KSS_PYTHON = ROOT / ".venv-kss" / "bin" / "python"
 KSS = """
-import json, sys, time
+import gc, json, sys, time
 from kss import Kss
 
 (warm_up, texts), split = json.load(sys.stdin), Kss("split_sentences")
 options = {"backend": sys.argv[1], "num_workers": 1}
 for text in warm_up:
     split(text, **options)
+gc.disable()
 start = time.process_time()
 sentences = [split(text, **options) for text in texts]
 print(json.dumps([sentences, time.process_time() - start]))
@@ -41,7 +44,9 @@ def ours(warm_up, texts):
     for text in warm_up:
         segment(text, "ko")
     documents = []
+    gc.disable()
     seconds = cpu_seconds(lambda: documents.extend(segment(text, "ko") for text in texts))
+    gc.enable()
     return [sentences_of(document) for document in documents], seconds
 
 
@@ -77,6 +82,11 @@ def main():
             f"| {2 * right / (len(found) + len(gold)):.3f} | {sum(map(len, texts)) / seconds:,.0f} "
             f"| {seconds / runs['reviewlens'][1]:.1f} |"
         )
+
+    # The passages take a tenth of a second, so a larger set gives the steadier ratio.
+    reviews = [row["text"] for row in rows("naver_shopping", "test")]
+    ratio = kss(warm_up, reviews, "mecab")[1] / ours(warm_up, reviews)[1]
+    print(f"\nOn {len(reviews):,} shopping reviews, kss with mecab takes {ratio:.1f} times as long as ours.")
 
 
 if __name__ == "__main__":

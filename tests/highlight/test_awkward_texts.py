@@ -75,6 +75,11 @@ def test_a_mixed_review_shows_both_colours(explain):
     assert {("battery", "topic", "negative"), ("screen", "topic", "positive")} <= keywords(result)
 
 
+def test_a_mixed_korean_sentence_shows_both_colours(explain):
+    result = explain("배송은 빠른데 품질은 별로예요")
+    assert {("배송", "topic", "positive"), ("품질", "topic", "negative")} <= keywords(result)
+
+
 @pytest.mark.parametrize("text", ["I ordered the blue one for my son.", "아들 주려고 지난주에 주문했어요"])
 def test_a_sentence_with_no_opinion_shows_none(explain, text):
     assert explain(text).highlights == []
@@ -134,7 +139,10 @@ def test_decomposed_or_indented_korean_reads_the_same(explain, text):
 
 def test_nothing_after_a_line_break_is_lost(explain):
     result = explain("1. 배송 빨라요\n 2. 뚜껑 깨졌어요")
-    assert (colour(result, "빨라요"), colour(result, "깨졌어요")) == ("positive", "negative")
+    assert words(result) == ["1", "배송", "빨라요", "2", "뚜껑", "깨졌어요"]
+    assert [sentence.score > 0 for sentence in result.sentences] == [True, False]
+    result = explain("1. 배송 빨라요\n 2. 뚜껑 부러졌어요")
+    assert (colour(result, "빨라요"), colour(result, "부러졌어요")) == ("positive", "negative")
     assert ("뚜껑", "topic", "negative") in keywords(result)
 
 

@@ -13,7 +13,7 @@ _UNIT = re.compile(
     (?: f? D x )*""".replace("D", "[d!]{0,4}"),
     re.VERBOSE,
 )
-_WEIGHTS = {"q": 1.3, "v": 0.7, "m": 0.5, "n": 0.5, "l": 0.4}
+_WEIGHTS = {"q": 1.7, "v": 0.7, "m": 0.5, "n": 0.4, "l": 0.4}
 _JOINS = re.compile("q")
 _COMPLETES = re.compile(r"(?<=[qv])(?:f[vx]|[no](?![dm!]{0,4}[qvl]))|(?<=n)o$")  # 쓸 수 없어요, 빠른 배송
 

@@ -90,7 +90,8 @@ def _in_clause(
     for match in grammar.unit.finditer(shape, start, end):
         first, last, head = match.end(1), match.end(), match.start(match.lastindex or 0)
         value = sum(values[first:last])
-        near = sum(values[first - 2 if first - 2 > start else start : last + 2 if last + 2 < end else end])
+        left = first if first > match.start() else max(start, first - 2)
+        near = sum(values[left : last + 2 if last + 2 < end else end])
         strength = value + NEIGHBOURS * (near - value) + SMOOTHED * evidence.smoothed[head] + mood
         if classes:  # Any word can name a class, but an opinion is most often an adjective.
             label, weight = classes[head], 1.0
