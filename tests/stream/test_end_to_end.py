@@ -12,7 +12,8 @@ MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
 def test_real_reviews_through_send_and_a_worker_equal_explain_and_a_recount(rig, tmp_path):
     reviews = tmp_path / "reviews.jsonl"
-    reviews.write_bytes(b"\n".join(map(orjson.dumps, rows("amazon", "test", 200))))
+    short = sorted(rows("amazon", "test"), key=lambda row: len(row["text"]))[:200]  # The rest take minutes.
+    reviews.write_bytes(b"\n".join(map(orjson.dumps, short)))
     rig.run("send", reviews)
     worker = rig.start("--device", "cpu", models=[MODEL])
     explain = ["explain", reviews, "--model", MODEL, "--device", "cpu", "--threads", "1"]
