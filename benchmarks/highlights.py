@@ -8,13 +8,12 @@ out, so a highlight on one counts as wrong. The defaults take a sample. For the 
 
 import argparse
 import random
-from itertools import accumulate, pairwise
-from unittest.mock import patch
 
 import numpy as np
 from vaderSentiment.vaderSentiment import N_SCALAR, SentimentIntensityAnalyzer, negated
 
 from benchmarks.harness import rows
+from benchmarks.stock import stock_shap
 from reviewlens.explainer import Explainer
 from reviewlens.messages import Review
 from reviewlens.settings import ExplainSettings
@@ -49,22 +48,9 @@ def vader(documents):
         yield values, coloured(document, values, 0)
 
 
-def stock_shap(documents):
-    """`shap.Explainer(pipeline)`, colouring each word that has over half of the sentence's largest value."""
-    import shap
-    from transformers import pipeline
-
-    # To learn that a classifier is no language model, shap imports every one, and some no longer import.
-    with patch("shap.explainers._explainer.is_transformers_lm", return_value=False):
-        explainer = shap.Explainer(pipeline("text-classification", MODEL, top_k=None, device="cpu"))
-    for document in documents:
-        explanation = explainer([document.text], silent=True)[0]
-        tokens = list(pairwise([0, *accumulate(map(len, explanation.data))]))
-        by_token = explanation.values @ STARS
-        values = [
-            sum(v for (first, _), v in zip(tokens, by_token, strict=True) if start <= first < end)
-            for start, end in zip(document.starts, document.ends, strict=True)
-        ]
+def with_stock_shap(documents):
+    """Colours each word that has over half of the sentence's largest value."""
+    for document, values in zip(documents, map(stock_shap(MODEL, STARS), documents), strict=True):
         yield values, coloured(document, values, max(map(abs, values)) / 2)
 
 
@@ -97,7 +83,7 @@ def opinion_spans(explainer, sentences, with_shap):
     print("|---|---|---|---|---|---|---|---|")
     compare(explainer, examples, documents, marks)
     if with_shap:
-        marks["stock shap"] = list(stock_shap(documents[:with_shap]))
+        marks["stock shap"] = list(with_stock_shap(documents[:with_shap]))
         compare(explainer, examples[:with_shap], documents[:with_shap], marks)
     print(f"\nFaithfulness is on at most {FAITHFULNESS_SENTENCES} sentences.\n")
 

@@ -3,9 +3,7 @@
 from itertools import islice
 
 import numpy as np
-import shap
 import torch
-import transformers
 
 from benchmarks.distilbert import (
     explainer,
@@ -17,6 +15,7 @@ from benchmarks.distilbert import (
     whole_rows,
 )
 from benchmarks.harness import cpu_seconds, rows
+from benchmarks.stock import stock_shap
 from reviewlens import Review
 from reviewlens.text import segment
 from reviewlens.training.faithfulness import faithfulness, random_values
@@ -59,20 +58,12 @@ def lrp(batch):
     row("AttnLRP of the same", theirs, ours, note)
 
 
-def shap_word_values(explanation, document):
-    """shap's token values for the positive class, summed over our words. Its tokens join up to the text."""
-    starts = np.cumsum([0, *map(len, explanation.data[:-1])])
-    words = np.maximum(np.searchsorted(document.starts, starts, "right") - 1, 0)
-    return np.bincount(words, explanation.values[:, 1], len(document.words))
-
-
 def defaults(count):
     """Reviews that fit the model, since shap fails on the others."""
     texts = list(islice((row["text"] for row in rows("amazon", "test") if len(row["text"]) < 1_500), count))
     documents, ready = [segment(text, "en") for text in texts], explainer()
-    stock = shap.Explainer(transformers.pipeline("text-classification", DISTILBERT, top_k=None))
-    stock(["It works well."], silent=True)  # It compiles on first use.
-    theirs, explanations = timed(lambda: stock(texts, silent=True))
+    stock = stock_shap(DISTILBERT, MARGIN)
+    theirs, their_values = timed(lambda: np.concatenate(list(map(stock, documents))))
     ours, results = timed(lambda: ready.explain([Review(0, text) for text in texts]))
     note = f"{sum(len(document.words) for document in documents) / count:.0f} words a review"
     row(f"{count} reviews, against `shap.Explainer(pipeline)`", theirs, ours, note)
@@ -81,7 +72,7 @@ def defaults(count):
     )
     for name, values in {
         "reviewlens": np.concatenate([result.words.value for result in results]),
-        "shap": np.concatenate([shap_word_values(explanations[i], d) for i, d in enumerate(documents)]),
+        "shap": their_values,
         "random words": random_values(documents),
     }.items():
         scores = faithfulness(ready.pipelines["en"], documents, values)
