@@ -1,7 +1,7 @@
 """Every accuracy and faithfulness figure in docs/models.md, on the test splits.
 
 Run it as `.venv/bin/python -m benchmarks.accuracy`, since it needs the train extra. Bundles that are missing
-from --bundles are trained first, by `reviewlens train` on one thread: about ten CPU minutes in all.
+from --bundles are trained first, by `reviewlens train` on one thread: about seven CPU minutes in all.
 `--built-ins` trains the two Korean models into that folder too, and scores those and not the shipped ones.
 """
 
@@ -37,7 +37,7 @@ RECIPES = {  # The data sets, and the flags of `train`.
     "ko-reviews": (["naver_shopping", "nsmc"], ["--validation-share", "0.03", "--credit", f"{NAVER} {NSMC}"]),
     "imdb": (["imdb"], ["--validation-share", "0.08"]),
     "banking77": (["banking77"], []),
-    "goemotions": (["goemotions"], ["--skip-bad-rows"]),
+    "goemotions": (["goemotions"], []),
     "banking-encoder": (["banking77"], ["--family", "encoder", "--encoder", ENCODER, "--sample", "20"]),
 }
 FOUR_CLASSES = "card_arrival", "card_delivery_estimate", "lost_or_stolen_card", "compromised_card"
@@ -96,7 +96,8 @@ def report(name, model, sample):
                 figures = evaluate(pipeline, usable, left_out, 0, Progress(disable=True))
                 right = figures.accuracy * figures.reviews / len(examples)
                 labels = f"{right:.1%} | {figures.macro_f1:.3f} | {figures.micro_f1:.3f} | "
-            for method in running.methods[: 2 if title == name else 1]:
+            # Shapley values for whole IMDB reviews would take longer than all the rest together.
+            for method in running.methods[: 2 if title == name != "imdb" else 1]:
                 pipeline = Pipeline(running, manifest.languages[0], replace(SETTINGS, method=method))
                 found = evaluate(pipeline, few, {}, sample, Progress(disable=True))
                 own, chance = found.faithfulness, found.random_words
