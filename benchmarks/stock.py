@@ -8,7 +8,7 @@ from transformers import pipeline
 
 
 def stock_shap(model, polarity):
-    """A function from a document to its word values. `polarity` is -1, 0 or 1 for each of the model's labels."""
+    """A function from a document to its word values. `polarity` is -1, 0 or 1 for each label."""
     # To learn that a classifier is no language model, shap imports every one, and some no longer import.
     with patch("shap.explainers._explainer.is_transformers_lm", return_value=False):
         explainer = shap.Explainer(pipeline("text-classification", model, top_k=None, device="cpu"))
