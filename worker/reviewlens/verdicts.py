@@ -75,9 +75,9 @@ class Judge:
         return replace(verdicts, labels=self._sentiments(sentiment, verdicts.probabilities), scores=scores)
 
     def _sentiments(self, scores: FloatArray, probabilities: FloatArray) -> list[str | None]:
-        """A review is also neutral if the model has such a class, and gives it more than an even chance."""
+        """Stars make a scale, whose middle is neutral. A model with a label for neutral is believed as well."""
         signs = (scores > self._thresholds.positive).astype(int) - (scores < self._thresholds.negative)
-        if NEUTRAL in self.classes:
+        if len(self.classes) == len(self._polarity) == 3:
             signs[probabilities[:, self.classes.index(NEUTRAL)] > 0.5] = 0
         return [SENTIMENTS[sign] for sign in signs.tolist()]
 
