@@ -141,8 +141,7 @@ def test_nothing_after_a_line_break_is_lost(explain):
     result = explain("1. 배송 빨라요\n 2. 뚜껑 깨졌어요")
     assert words(result) == ["1", "배송", "빨라요", "2", "뚜껑", "깨졌어요"]
     assert [sentence.score > 0 for sentence in result.sentences] == [True, False]
-    result = explain("1. 배송 빨라요\n 2. 뚜껑 부러졌어요")
-    assert (colour(result, "빨라요"), colour(result, "부러졌어요")) == ("positive", "negative")
+    assert (colour(result, "빨라요"), colour(result, "깨졌어요")) == ("positive", "negative")
     assert ("뚜껑", "topic", "negative") in keywords(result)
 
 

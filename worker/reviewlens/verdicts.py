@@ -75,7 +75,7 @@ class Judge:
         return replace(verdicts, labels=self._sentiments(sentiment, verdicts.probabilities), scores=scores)
 
     def _sentiments(self, scores: FloatArray, probabilities: FloatArray) -> list[str | None]:
-        """Stars make a scale, whose middle is neutral. A model with a label for neutral is believed as well."""
+        """Stars make a scale, whose middle is neutral. A model with a label for neutral is believed too."""
         signs = (scores > self._thresholds.positive).astype(int) - (scores < self._thresholds.negative)
         if len(self.classes) == len(self._polarity) == 3:
             signs[probabilities[:, self.classes.index(NEUTRAL)] > 0.5] = 0

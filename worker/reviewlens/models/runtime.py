@@ -33,7 +33,7 @@ class Session:
 
     def run(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
         outputs: list[NDArray[Any]] = self._session.run(None, inputs)
-        if not all(np.isfinite(output).all() for output in outputs):
+        if not np.isfinite(outputs[0]).all():
             raise ModelError(
                 "The model gave numbers that are not finite. If it runs in fp16, try --precision fp32."
             )

@@ -139,7 +139,8 @@ class ExplainStage:
                     why = f"Its result is {len(value):,} bytes. Raise max.message.bytes on the outputs."
                     item = dead_letter(entry, "result_too_large", why)
                 else:
-                    review = contribution_of(item, item.timestamp and window_of(item.timestamp, period, zone))
+                    window = window_of(item.timestamp, period, zone) if item.timestamp else None
+                    review = contribution_of(item, window)
                     batch.results.append((value, Mention(1, str(item.id), version_of(entry), 0, review)))
                     results.append(item)
             elif isinstance(item, Delete):

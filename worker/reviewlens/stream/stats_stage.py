@@ -82,7 +82,7 @@ class StatsStage:
 
     def close(self) -> None:
         self._context.metrics.set_rebuild(0)
-        self._thread.start(lambda: [ledger.close() for ledger in self._ledgers.values()])
+        self._thread.start(self._close)
 
     async def _fetch(self) -> None:
         with self._context.metrics.timed(NAME, "fetch"):
@@ -125,7 +125,7 @@ class StatsStage:
         batch.checkpoints = {number: Checkpoint(positions[number]) for number in moved}
         await self._writer.submit(batch)
         await self._writer.settle()
-        await self._run(lambda: [self._ledgers[number].checkpoint(positions[number]) for number in moved])
+        await self._run(partial(self._save, {number: positions[number] for number in moved}))
         self._context.metrics.committed(NAME, self._unpublished, self._unpublished / APPLY_RECORDS)
         self._published |= {number: positions[number] for number in moved}
         self._unpublished, self._oldest_ms, now = 0, None, time.monotonic()
@@ -157,6 +157,14 @@ class StatsStage:
                 self._folder / f"{number}.sqlite", self._context.layout.origin, offset
             )
         return {n: max(ledger.next_offset, self._reader.starts[n]) for n, ledger in self._ledgers.items()}
+
+    def _save(self, offsets: dict[int, int]) -> None:
+        for number, offset in offsets.items():
+            self._ledgers[number].checkpoint(offset)
+
+    def _close(self) -> None:
+        for ledger in self._ledgers.values():
+            ledger.close()
 
     def _apply(self) -> None:
         for number, ledger in self._ledgers.items():
@@ -191,6 +199,6 @@ def _changed_totals(context: Context, ledger: Ledger) -> list[Pair]:
     room_bytes = context.room_bytes(context.topics.totals)
     found = ledger.tally.totals(groups, context.settings)
     return [
-        (f'[{product},"{window}"]'.encode(), totals and totals.encode(room_bytes))
+        (f'[{product},"{window}"]'.encode(), totals.encode(room_bytes) if totals else None)
         for (product, window), totals in zip(groups, found, strict=True)
     ]

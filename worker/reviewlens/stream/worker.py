@@ -6,6 +6,7 @@ import logging
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from reviewlens.explainer import Explainer
 from reviewlens.records import FieldSettings
@@ -66,7 +67,8 @@ class Worker:
         self.health.set_waiting("worker", "warming up")
         preparing = asyncio.wrap_future(self._threads["explain"].start(self._prepare))
         stop = asyncio.create_task(self.stopping.wait())
-        await asyncio.wait([preparing, stop], return_when=asyncio.FIRST_COMPLETED)
+        first: list[asyncio.Future[Any]] = [preparing, stop]
+        await asyncio.wait(first, return_when=asyncio.FIRST_COMPLETED)
         if stop.done():
             return
         context, explainer = preparing.result()

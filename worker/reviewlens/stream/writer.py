@@ -127,7 +127,7 @@ class Writer:
     def _mentions(self, mentions: list[Mention]) -> Parcels:
         """Each goes to its product's partition. A delete names no product, so it goes to all of them."""
         topic = self._context.topics.mentions
-        products = (m.review and m.review.product_id for m in mentions)
+        products = (m.review.product_id if m.review else None for m in mentions)
         homes = self._route(topic, (b"" if product is None else key_of(product) for product in products))
         parcels: Parcels = defaultdict(list)
         for home, mention in zip(homes, mentions, strict=True):
