@@ -9,7 +9,7 @@ install: .venv/.run
 .venv/.run: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --quiet --python .venv --editable ".[broker,report]"
+	$(BIN)/uv pip install --quiet --python .venv --compile-bytecode --editable ".[broker,report]"
 	touch $@
 
 .venv/.dev: .venv/.run

@@ -3,7 +3,7 @@
 A highlight is right, and a span is found, when the two overlap with the same polarity. Neutral spans are left
 out, so a highlight on one counts as wrong. The defaults take a sample. For the whole test splits:
 
-    python -m benchmarks.highlights --sentences 574 --shap 6 --movies 2
+    python -m benchmarks.highlights --sentences 574 --shap 20 --movies 8
 """
 
 import argparse

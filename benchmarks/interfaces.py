@@ -1,4 +1,7 @@
-"""Each default through the Python API and the file command, and how time grows with length and count."""
+"""Each default through the Python API and the file command, and how time grows with length and count.
+
+It takes about ten minutes. Arguments choose the cases whose names hold them.
+"""
 
 import os
 import subprocess
@@ -11,14 +14,12 @@ import orjson
 
 from benchmarks.harness import cpu_seconds, rows
 from reviewlens import Explainer, ExplainSettings, Review
-from tests.oracles import DISTILBERT
 
 # Its data, the usual number of reviews, and its settings.
 CASES = {
     "English default, Shapley": ("amazon", 5, {}),
     "English default, LRP": ("amazon", 20, {"method": "lrp"}),
-    "DistilBERT, Shapley": ("amazon", 5, {"model": DISTILBERT}),
-    "Korean default": ("nsmc", 4_000, {}),
+    "Korean default": ("nsmc", 4_000, {"model": "ko-reviews"}),  # Named, since a few rows are in English.
     "ko-dnn": ("nsmc", 4_000, {"model": "ko-dnn"}),
 }
 METER = """
@@ -59,6 +60,8 @@ if __name__ == "__main__":
     )
     print("|---|---|---|---|---|---|")
     for name, (data, count, options) in CASES.items():
+        if sys.argv[1:] and not any(part in name for part in sys.argv[1:]):
+            continue
         texts = [row["text"] for row in rows(data, "test", 10 * count)]
         joined = ["\n".join(texts[start : start + 10]) for start in range(0, len(texts), 10)]
         usual, (seconds, many), long = (through_api(part, options) for part in (texts[:count], texts, joined))

@@ -14,9 +14,9 @@ def test_backfill_killed_resumed_and_shared_equals_the_live_run_and_goes_live(ri
 
     first = rig.start("--max-rate", 20, command="backfill")
     wait_until(lambda: first.require_alive() or first.metric("reviews_total"), "it has begun")
+    wait_until(lambda: "backfill progress" in first.output(), "it shows its progress")
     first.process.terminate()
     assert first.wait() == 1
-    assert "backfill progress" in first.output()
     assert "stopped before its end" in first.output()
     second = rig.start("--max-rate", 500, command="backfill")
     second.order("explain.committing", "kill")
