@@ -16,12 +16,9 @@ from reviewlens.settings import ExplainSettings
 from reviewlens.text import Document
 from reviewlens.verdicts import Judge
 
-CHARACTERS_PER_WORD, TOKENS_PER_WORD, WORDS_PER_SENTENCE, SECONDS_PER_WORD = (
-    5,
-    1.4,
-    20,
-    1e-5,
-)  # For estimates.
+# For estimates of cost.
+CHARACTERS_PER_WORD, TOKENS_PER_WORD, WORDS_PER_SENTENCE = 5, 1.4, 20
+SECONDS_PER_WORD = 1e-5
 
 
 class Pipeline:
@@ -52,7 +49,11 @@ class Pipeline:
 
     def logits(self, documents: Sequence[Document]) -> FloatArray:
         """(documents, labels), with nothing explained."""
-        return self.logits_of(documents, self.model.tokenize(documents).clipped(self.model.max_tokens))
+        return self.logits_of(documents, self.tokenize(documents))
+
+    def tokenize(self, documents: Sequence[Document]) -> Rows:
+        """One row a word, none longer than the model can read."""
+        return self.model.tokenize(documents).clipped(self.model.max_tokens)
 
     def cost_seconds(self, characters: int) -> float:
         """A rough estimate for a text of this length."""
@@ -63,7 +64,7 @@ class Pipeline:
         """The stretches to explain, and the document that each is in."""
         stretches = [d.sentence_lengths if self.scope == "sentence" else [len(d.words)] for d in documents]
         passages = cut(
-            self.model.tokenize(documents).clipped(self.model.max_tokens),
+            self.tokenize(documents),
             np.fromiter(chain.from_iterable(stretches), np.int64),
             self._attributor.max_words,
             self.model.max_tokens,

@@ -27,7 +27,7 @@ class Faithfulness:
 
 def faithfulness(pipeline: Pipeline, documents: Sequence[Document], values: FloatArray) -> Faithfulness:
     """`values` are the words', end to end: above zero is positive, or supports the predicted class."""
-    words = pipeline.model.tokenize(documents).clipped(pipeline.model.max_tokens)
+    words = pipeline.tokenize(documents)
     logits = pipeline.logits_of(documents, words)
     targets = pipeline.judge.decide(logits).targets[:, 0]
     sides = np.ones(len(documents))
