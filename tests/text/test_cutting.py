@@ -96,7 +96,7 @@ def test_stop_tags_go_but_prefixes_and_negations_stay():
         ("gut", "de", "de"),
         ("좋아요", "", "ko"),
         ("좋아요", "und", "ko"),
-        ("Très bon café", None, "en"),
+        ("Très bon café", None, "fr"),
         ("👍 10/10", None, "en"),
         ("ㅋㅋㅋ", None, "ko"),
         ("\u110c\u1169\u11c2\u110b\u1161", None, "ko"),

@@ -1,28 +1,39 @@
 """A text cut into sentences, clauses and words."""
 
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Literal
 
 import msgspec
+import numpy as np
 
+from reviewlens.arrays import BoolArray, IntArray, edges
+
+# A Korean word's role comes from MeCab's tags, and an English grammar word's from a list.
 Role = Literal[
-    "quality",  # great, 좋아요
-    "action",  # broke, 깨졌어요
-    "manner",  # poorly, 빨리
-    "noun",  # battery, junk, 배송, 최악
-    "detail",  # Says only which, where or than what: black, standard, 배송이, 사진보다.
+    "quality",  # 좋아요
+    "action",  # 깨졌어요
+    "manner",  # 빨리
+    "noun",  # 배송, 최악
+    "detail",  # Says only which, where or than what: 배송이, 사진보다.
     "degree",  # very, 너무
     "negation",  # not, 안
-    "light",  # A verb that says little by itself: make, 샀어요.
+    "light",  # A verb that says little by itself: 샀어요.
     "auxiliary",  # Completes the word before it: (gave) up, (좋지) 않아요.
     "determiner",  # the, my
     "link",  # Leads up to a description: is, were, and.
     "conjunction",  # Opens a clause: but, 근데.
     "emoticon",  # ㅠㅠ
+    "emoji",  # 👍, :), ★★★
+    "content",  # Outside Korean, any word that is not grammar.
     "function",  # of, 그, 3개
 ]
 
 # What follows a word.
 NOTHING, CLAUSE_END, SENTENCE_END = range(3)
+
+_LETTER_OR_SCORE = re.compile(r"[^\W\d_]|^\d\d?(?:[.,]\d)?/(?:5|10)$")
 
 
 class Word(msgspec.Struct, frozen=True, eq=False, gc=False):
@@ -32,8 +43,8 @@ class Word(msgspec.Struct, frozen=True, eq=False, gc=False):
     tokens: tuple[str, ...]  # Korean: each morpheme and mark, as "좋/VA". English: the lower-case word.
     content: tuple[str, ...]  # The tokens less stop tags.
     role: Role
-    topic: str  # The keyword for the thing that it names, or "".
-    opinion: str  # The keyword for it as an opinion, or "" if it cannot be one.
+    topic: str  # The noun in it, or "".
+    opinion: str  # The stem that could be an opinion, or "". In English both are its plain spelling.
     negation: str  # The negative that it is or holds, in its usual form ("not", "못"), or "".
 
 
@@ -59,6 +70,31 @@ class Document(msgspec.Struct, frozen=True):
             _head(self.sentence_lengths, words),
             _head(self.clause_lengths, words),
         )
+
+
+def is_legible(document: Document) -> bool:
+    """Whether there is anything for a model to read: a letter, an emoji or a score such as 9/10."""
+    return any(word.role == "emoji" or _LETTER_OR_SCORE.search(word.form) for word in document.words)
+
+
+def word_counts(documents: Sequence[Document]) -> IntArray:
+    return np.array([len(document.words) for document in documents])
+
+
+def sentence_starts(documents: Sequence[Document]) -> BoolArray:
+    """Whether each of the documents' words opens a sentence."""
+    return _starts(document.sentence_lengths for document in documents)
+
+
+def clause_starts(documents: Sequence[Document]) -> BoolArray:
+    return _starts(document.clause_lengths for document in documents)
+
+
+def _starts(lengths: Iterable[list[int]]) -> BoolArray:
+    positions = edges(np.fromiter(chain.from_iterable(lengths), np.int64))
+    opens = np.zeros(positions[-1], bool)
+    opens[positions[:-1]] = True
+    return opens
 
 
 def _head(lengths: list[int], words: int) -> list[int]:

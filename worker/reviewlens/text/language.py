@@ -1,10 +1,13 @@
 """Which language a review is in."""
 
 import re
+from functools import cache
+from typing import Any
 
 import regex
 
 from reviewlens.text.english.closed_classes import ROLES
+from reviewlens.text.english.words import lemmas, plain_spelling
 from reviewlens.text.visible import visible
 
 _ALIASES = {
@@ -28,18 +31,52 @@ _LATIN = regex.compile(r"\p{Latin}")
 _LETTER = regex.compile(r"[^\P{L}\p{Common}]")
 _LATIN_WORDS_PER_NAME = 6  # A product's name in Latin letters, inside a review in another script.
 
+_LATIN_LANGUAGES = "en es de fr it pt nl pl tr sv da no fi cs ro hu id vi tl hr sk"
+_LATIN_WORD = regex.compile(r"\p{Latin}{2,}(?:['’]\p{Latin}+)?")
+_CHARACTERS_READ = 600
+# How many times likelier than English another language must be. Short English is full of names and slang.
+_ODDS, _ODDS_OF_MIXED_WORDS, _ODDS_OF_ONE_WORD = 6, 25, 200
+
 
 def language_of(text: str, declared: str | None) -> str:
-    """The primary tag of the declared language ("en" for "en-US"), or else the language of the script."""
+    """The primary tag of the declared language ("en" for "en-US"), or else the language of the text."""
     if declared:
         tag = _PRIMARY_TAG.findall(declared)[0].lower()
         if language := _ALIASES.get(tag, tag):
             return str(language)
     if text.isascii():
-        return "en"
+        return _in_latin_letters(text)
     if not _NOT_HANGUL.search(text):
         return "ko" if _HANGUL.search(text) else "en"
-    return _by_script(visible(text))
+    language = _by_script(visible(text))
+    return _in_latin_letters(text) if language == "en" else language
+
+
+def _in_latin_letters(text: str) -> str:
+    """English, unless half of the words are not, and the identifier is sure enough of another language."""
+    shown = visible(text[:_CHARACTERS_READ])
+    words = set(_LATIN_WORD.findall(shown.lower()))
+    english = sum(map(_is_english, words))
+    if 2 * english > len(words) or not words:
+        return "en"
+    chances = dict(_identifier().rank(shown))
+    best = max(chances, key=chances.__getitem__)
+    odds = _ODDS_OF_ONE_WORD if len(words) == 1 else _ODDS_OF_MIXED_WORDS if english else _ODDS
+    return str(best) if chances[best] > odds * chances["en"] else "en"
+
+
+def _is_english(word: str) -> bool:
+    plain = plain_spelling(word.replace("’", "'"))
+    return plain in ROLES or plain.endswith("n't") or bool(lemmas(plain))
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(_LATIN_LANGUAGES.split())
+    return identifier
 
 
 def _by_script(text: str) -> str:

@@ -22,7 +22,8 @@ def pieces(document: Document) -> list[str]:
     result = []
     for word, gap in zip(document.words, [*gaps, rest + " "], strict=True):
         closing, following = ("", " ") if gap == " " else _share(_spaced(gap))
-        result.append(opening + word.form + closing)
+        spelled = f" :{' '.join(word.tokens)}:" if word.role == "emoji" else word.form
+        result.append(opening + spelled + closing)
         opening = following
     return result
 

@@ -1,4 +1,4 @@
-"""The words of English grammar. None has a polarity: that comes from the model alone."""
+"""The words of English grammar, for ending clauses and trimming keywords. None has a polarity."""
 
 from reviewlens.text.document import Role
 

@@ -4,7 +4,7 @@ import re
 
 from reviewlens.text.document import CLAUSE_END, NOTHING, SENTENCE_END, Document, run_lengths
 from reviewlens.text.english.closed_classes import ABBREVIATIONS, ROLES, SUBJECTS, UNITS
-from reviewlens.text.english.words import read_words
+from reviewlens.text.english.words import read_word
 from reviewlens.text.visible import outline, visible
 
 _WORD = re.compile(
@@ -35,7 +35,7 @@ def segment_english(text: str, language: str) -> Document:
         opens = index == 0 or breaks[index - 1] == SENTENCE_END
         follows = NOTHING if gap == " " else _punctuated(forms[index], gap, forms[index + 1], opens)
         breaks[index] = follows or _joined(forms[index].lower(), forms[index + 1 : index + 3])
-    return Document(text, language, read_words(forms, breaks), starts, ends, *run_lengths(breaks))
+    return Document(text, language, list(map(read_word, forms)), starts, ends, *run_lengths(breaks))
 
 
 def _punctuated(before: str, gap: str, after: str, opens_sentence: bool) -> int:
