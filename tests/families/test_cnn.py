@@ -7,7 +7,7 @@ import torch
 from reviewlens.arrays import edges
 from reviewlens.errors import ModelError
 from reviewlens.models.bundle import Bundle
-from reviewlens.models.cnn import CnnModel
+from reviewlens.models.cnn import CnnModel, word_matrix
 from reviewlens.models.model import Rows
 from reviewlens.models.vocabulary import SPELLINGS
 from reviewlens.models.weights import read_weights
@@ -111,14 +111,14 @@ def test_the_rows_of_the_matrix_sum_to_the_word_values(model, scope):
         segment("The screen is very good! Bad battery, a shame.", "en"),
     )
     values = Pipeline(model, "en", ExplainSettings()).explain([document]).attribution.values[:, 0]
-    matrix = model.matrix(document)
+    matrix = word_matrix(model, document)
     assert matrix.shape == (9, 32)
     assert_close(matrix.sum(axis=1), values)
 
 
 def test_the_matrix_of_an_unknown_label_is_refused(model):
     with pytest.raises(ModelError, match="no label 'z'"):
-        model.matrix(segment("good", "en"), "z")
+        word_matrix(model, segment("good", "en"), "z")
 
 
 def test_no_rows_give_no_logits(model):

@@ -2,16 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 MAX_TEXT_CHARACTERS = 50_000
 
 Status = Literal["ok", "empty", "unsupported_language", "partial"]
 Method = Literal["shapley", "lrp", "backtracking"]
 KeywordKind = Literal["opinion", "topic"]
+Aspect = Literal[
+    "overall", "price", "quality", "durability", "performance", "ease", "size", "comfort", "look", "taste",
+    "smell", "freshness", "health", "quantity", "battery", "sound", "picture", "software", "content",
+    "accuracy", "delivery", "packaging", "service",
+]  # fmt: skip
 Id = str | int
 
 POSITIVE, NEUTRAL, NEGATIVE = "positive", "neutral", "negative"
+ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Review:
 
 @dataclass(frozen=True)
 class ModelRef:
-    """The model behind a result. The digest covers its weights, vocabulary and thresholds."""
+    """The model behind a result. The digest covers the model, the settings and the rules for text."""
 
     name: str
     digest: str
@@ -53,11 +59,13 @@ class Highlight:
     text: str
     label: str
     score: float
+    aspect: Aspect | None = None  # Only a tagger gives one.
+    topic: str | None = None  # The keyword of what it is about.
 
 
 @dataclass(frozen=True)
 class Keyword:
-    """An opinion word, or the thing that an opinion is about. A result lists each (keyword, kind) once.
+    """An opinion word, or the thing that an opinion is about. A result lists it once for each label.
 
     `weight` is in (0, 1], relative to the review's strongest keyword. The span is its strongest occurrence.
     """

@@ -10,8 +10,8 @@ from reviewlens.attribution.passages import Attributor
 from reviewlens.attribution.tracing import Tracing
 from reviewlens.errors import SettingsError
 from reviewlens.messages import MAX_TEXT_CHARACTERS, Method
-from reviewlens.models.model import Model, Rows, Traceable
-from reviewlens.settings import DEFAULT_BUDGET, ExplainSettings, Scope
+from reviewlens.models.model import Model, Rows, Tagger, Traceable
+from reviewlens.settings import DEFAULT_BUDGET, TAGGER_BUDGET, ExplainSettings, Scope
 from reviewlens.text import segment
 
 MAX_PLAYERS = {"sentence": 40, "review": 512}  # A game's cost grows with the square of its words.
@@ -31,16 +31,27 @@ def attributor(
     if method != "shapley" and isinstance(model, Traceable):
         nothing = Rows(np.zeros(0, np.int64), np.zeros(1, np.int64))
         return Tracing(
-            model, settings.max_words, model.logits(nothing) if manifest.family == "transformer" else None
+            model,
+            settings.max_words,
+            model.logits(nothing) if manifest.family.startswith("transformer") else None,
         )
     absence = _absence(model, language, settings)
-    budget = DEFAULT_BUDGET if settings.budget is None else settings.budget // absence.draws
+    budget = budget_of(model, settings) // absence.draws
     return Games(model, absence, budget, min(MAX_PLAYERS[scope], settings.max_words))
+
+
+def budget_of(model: Model, settings: ExplainSettings) -> int:
+    """Evaluations a word, for Shapley values."""
+    return settings.budget or _usual_budget(model) * (BACKGROUND_DRAWS if settings.background else 1)
+
+
+def _usual_budget(model: Model) -> int:
+    return TAGGER_BUDGET if isinstance(model, Tagger) else DEFAULT_BUDGET
 
 
 def _absence(model: Model, language: str, settings: ExplainSettings) -> Absence:
     if settings.background is not None:
-        draws = BACKGROUND_DRAWS if settings.budget is None else settings.budget // DEFAULT_BUDGET
+        draws = budget_of(model, settings) // _usual_budget(model)
         corpus = _corpus(model, language, settings.background)
         return Replaced(corpus, min(max(draws, 1), BACKGROUND_DRAWS), model.max_tokens)
     if settings.absent == "delete":

@@ -15,7 +15,7 @@ from reviewlens.settings import Scope
 MANIFEST = "manifest.json"
 FORMAT = 1
 
-Family = Literal["transformer", "onnx", "polarity", "cnn"]
+Family = Literal["transformer", "onnx", "polarity", "cnn", "transformer-tagger", "cnn-tagger"]
 Task = Literal["sentiment", "multiclass", "multilabel"]
 WordWeight = Literal["sum", "spread"]  # How a CNN makes one value of a word's row of the matrix.
 

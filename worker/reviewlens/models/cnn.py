@@ -1,8 +1,7 @@
 """The convolutional classifier, and backtracking from its labels to its words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,14 +12,14 @@ from reviewlens.errors import ModelError
 from reviewlens.messages import Method
 from reviewlens.models.bundle import Bundle
 from reviewlens.models.cnn_graph import CnnGraph
+from reviewlens.models.gated import GatedTagger
 from reviewlens.models.model import Rows
 from reviewlens.models.runtime import Runtime, Session
 from reviewlens.models.vocabulary import NOTHING, SPELLINGS, Vocabulary
 from reviewlens.models.weights import read_features, read_weights
-from reviewlens.models.windows import layout_of, pool_of
+from reviewlens.models.windows import layout_of, pool_of, runs
 from reviewlens.text.document import Document
 
-POSITIONS_AT_ONCE = 512  # Small enough for a run's tensors to stay in the processor's cache.
 MEAN_RANGE = 0.2, 0.4
 
 
@@ -50,7 +49,7 @@ class CnnModel:
 
     def logits(self, rows: Rows) -> FloatArray:
         logits = np.zeros((len(rows.lengths), len(self.bundle.manifest.labels)), np.float32)
-        for run, _, part in _runs(rows, pool_of(self._widths)):
+        for run, _, part in runs(rows, pool_of(self._widths)):
             (logits[run],) = self._forward.run(**self._inputs(self._forward, part, logits[run])[0])
         return logits
 
@@ -63,24 +62,6 @@ class CnnModel:
     def token_matrix(self, rows: Rows, directions: FloatArray) -> tuple[FloatArray, FloatArray]:
         """The logits, and the (tokens, dimensions) gradient of `direction · logits` times the embedding."""
         return self._backtrack(self._to_matrix, rows, directions, self._weights["embedding"].shape[1:])
-
-    def matrix(self, document: Document, label: str | None = None) -> FloatArray:
-        """(words, dimensions) support for `label`: by default positive over negative, or the top class."""
-        manifest, words = self.bundle.manifest, self.tokenize([document])
-        whole = Rows(words.ids, np.array([len(words.ids)]))
-        if label is not None and label not in manifest.labels:
-            raise ModelError(f"{manifest.name} has no label {label!r}.")
-        if label is None and manifest.polarity:
-            direction = np.array(manifest.polarity)
-        else:
-            index = self.logits(whole).argmax() if label is None else manifest.labels.index(label)
-            rivals = 0 if manifest.task == "multilabel" else len(manifest.labels) - 1
-            direction = np.full(len(manifest.labels), -1 / rivals if rivals else 0.0)
-            direction[index] = 1
-        sentences = np.diff(edges(words.lengths)[edges(np.array(document.sentence_lengths, np.int64))])
-        rows = Rows(words.ids, sentences) if manifest.scope == "sentence" else whole
-        _, tokens = self.token_matrix(rows, np.tile(direction, (len(rows.lengths), 1)))
-        return _totals(owners(words.lengths), tokens, len(words.lengths))
 
     @cached_property
     def _to_shares(self) -> Session:
@@ -97,7 +78,7 @@ class CnnModel:
         self, session: Session, rows: Rows, directions: FloatArray, shape: tuple[int, ...]
     ) -> tuple[FloatArray, FloatArray]:
         logits, shares = np.empty(directions.shape, np.float32), np.empty((len(rows.ids), *shape))
-        for run, tokens, part in _runs(rows, pool_of(self._widths)):
+        for run, tokens, part in runs(rows, pool_of(self._widths)):
             inputs, reads = self._inputs(session, part, directions[run])
             logits[run], *by_place = session.run(**inputs)
             parts = np.concatenate(by_place).reshape(-1, *shape)
@@ -121,6 +102,25 @@ class CnnModel:
         return {name: inputs[name] for name in session.inputs}, layout.first
 
 
+def word_matrix(model: CnnModel | GatedTagger, document: Document, label: str | None = None) -> FloatArray:
+    """(words, dimensions) support for `label`: by default positive over negative, or the top class."""
+    manifest, words = model.bundle.manifest, model.tokenize([document])
+    whole = Rows(words.ids, np.array([len(words.ids)]))
+    if label is not None and label not in manifest.labels:
+        raise ModelError(f"{manifest.name} has no label {label!r}.")
+    if label is None and manifest.polarity:
+        direction = np.array(manifest.polarity)
+    else:
+        index = model.logits(whole).argmax() if label is None else manifest.labels.index(label)
+        rivals = 0 if manifest.task == "multilabel" else len(manifest.labels) - 1
+        direction = np.full(len(manifest.labels), -1 / rivals if rivals else 0.0)
+        direction[index] = 1
+    sentences = np.diff(edges(words.lengths)[edges(np.array(document.sentence_lengths, np.int64))])
+    rows = Rows(words.ids, sentences) if manifest.scope == "sentence" else whole
+    _, tokens = model.token_matrix(rows, np.tile(direction, (len(rows.lengths), 1)))
+    return _totals(owners(words.lengths), tokens, len(words.lengths))
+
+
 def spread_weights(matrix: FloatArray, lengths: IntArray) -> FloatArray:
     """One weight a token, by equations 1 and 2 of the paper that describes backtracking.
 
@@ -136,15 +136,6 @@ def spread_weights(matrix: FloatArray, lengths: IntArray) -> FloatArray:
     in_range = (low <= np.abs(by_mean)) & (np.abs(by_mean) <= high)
     weights: FloatArray = np.where(in_range, by_mean, medians * spreads)
     return weights
-
-
-def _runs(rows: Rows, pool: int) -> Iterator[tuple[slice, slice, Rows]]:
-    """Cut rows into runs of about POSITIONS_AT_ONCE: each run's rows, its tokens, and the run itself."""
-    tokens = edges(rows.lengths)
-    filled = edges(rows.lengths // pool + 1)[:-1] // POSITIONS_AT_ONCE
-    for start, stop in pairwise([*np.flatnonzero(np.diff(filled, prepend=-1)).tolist(), len(filled)]):
-        span = slice(tokens[start], tokens[stop])
-        yield slice(start, stop), span, Rows(rows.ids[span], rows.lengths[start:stop])
 
 
 def _totals(groups: IntArray, items: FloatArray, count: int) -> FloatArray:

@@ -12,6 +12,7 @@ from reviewlens.models.runtime import Runtime
 from reviewlens.models.store import made_once
 
 BUILTIN = Path(__file__).parent.parent / "builtin"
+TAGGERS = {"en": "en-reviews", "ko": "ko-reviews"}  # Each language's default model.
 
 # Imported when needed, so that a Korean model does not wait for the transformer's libraries.
 FAMILIES = {
@@ -19,6 +20,8 @@ FAMILIES = {
     "onnx": ("onnx_file", "OnnxModel"),
     "polarity": ("polarity", "PolarityModel"),
     "cnn": ("cnn", "CnnModel"),
+    "transformer-tagger": ("transformer.model", "TransformerTagger"),
+    "cnn-tagger": ("gated", "GatedTagger"),
 }
 
 

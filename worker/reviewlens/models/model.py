@@ -60,3 +60,11 @@ class Traceable(Protocol):
 
     def relevance(self, rows: Rows, directions: FloatArray) -> tuple[FloatArray, FloatArray]:
         """The (rows, labels) logits, and each of the (tokens,) shares of its row's `direction · logits`."""
+
+
+@runtime_checkable
+class Tagger(Protocol):
+    """A sentiment model that also finds opinions and topics. It reads texts casually (`text/casual.py`)."""
+
+    def tag(self, rows: Rows) -> tuple[FloatArray, FloatArray]:
+        """The (rows, labels) logits, and the (tokens, columns) logits of the tags in `tags.py`."""

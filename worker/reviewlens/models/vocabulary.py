@@ -1,11 +1,11 @@
 """How the small models spell a word as tokens, and the ids of those tokens."""
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from operator import add
-from struct import Struct
 
 import numpy as np
 import regex
@@ -45,7 +45,7 @@ class Vocabulary:
         self.features = features
         self.spelling = spelling
         self.ids = {feature: number for number, feature in enumerate(features, 1)}
-        self._token = Struct(f"{spelling.slots}i")
+        self._token_bytes = 4 * spelling.slots
         self._word = lru_cache(CACHED_WORDS)(lambda word: self._packed(spelling.tokens(word)))
         self._gap = lru_cache(CACHED_WORDS)(lambda gap: self._packed(_mark(gap)))
 
@@ -56,13 +56,13 @@ class Vocabulary:
             packed = map(add, packed, map(self._gap, chain.from_iterable(map(_gaps, documents))))
         words = list(packed)
         ids = np.frombuffer(bytearray().join(words), np.int32).reshape(-1, self.spelling.slots)
-        return Rows(ids, np.fromiter(map(len, words), np.int64, len(words)) // self._token.size)
+        return Rows(ids, np.fromiter(map(len, words), np.int64, len(words)) // self._token_bytes)
 
     def _packed(self, tokens: Iterable[Token]) -> bytes:
         slots, packed = self.spelling.slots, b""
         for token in tokens:
-            known = [*filter(None, map(self.ids.get, token))][:slots]
-            packed += self._token.pack(*known, *[NOTHING] * (slots - len(known)))
+            known = array("i", [*filter(None, map(self.ids.get, token))][:slots])
+            packed += known.tobytes().ljust(self._token_bytes, b"\0")  # Zero is NOTHING.
         return packed
 
 
@@ -78,14 +78,14 @@ def _mark(gap: str) -> list[Token]:
     return [(match[1],)] if match else []
 
 
-def _subwords(word: Word) -> list[Token]:
+def _subwords(form: str, morphemes: Sequence[str]) -> list[Token]:
     """Morphemes and character n-grams, in one token, or in several if the text has no spaces."""
-    form, morphemes = _without_contrast(word)
     form = f" {form.lower()} "
     pairs = [*map(add, form, form[1:])]
-    kinds = morphemes, form[1:-1], pairs, [*map(add, pairs, form[2:])]
-    if (parts := -(-sum(map(len, kinds)) // SUBWORD_SLOTS)) == 1:
-        return [[*chain(*kinds)]]
+    whole = [*morphemes, *form[1:-1], *pairs, *map(add, pairs, form[2:])]
+    if len(whole) <= SUBWORD_SLOTS:
+        return [whole]
+    kinds, parts = (morphemes, form[1:-1], pairs, whole[1 - len(pairs) :]), -(-len(whole) // SUBWORD_SLOTS)
     return [
         [item for kind in kinds for item in kind[len(kind) * part // parts : len(kind) * (part + 1) // parts]]
         for part in range(parts)
@@ -104,5 +104,8 @@ def _without_contrast(word: Word) -> tuple[str, Sequence[str]]:
 SPELLINGS = {
     "content": Spelling(lambda word: zip(word.content), slots=1, marks=False),
     "words": Spelling(lambda word: zip(word.tokens), slots=1, marks=True),
-    "subwords": Spelling(_subwords, slots=SUBWORD_SLOTS, marks=False),
+    "subwords": Spelling(lambda word: _subwords(*_without_contrast(word)), slots=SUBWORD_SLOTS, marks=False),
+    "grams": Spelling(
+        lambda word: _subwords(word.form, (f"<{word.role}>", *word.tokens)), slots=SUBWORD_SLOTS, marks=False
+    ),
 }

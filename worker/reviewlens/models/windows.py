@@ -1,12 +1,15 @@
 """Where a convolution reads, for rows stored end to end. Training and inference share it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from reviewlens.arrays import IntArray, owners
+from reviewlens.arrays import IntArray, edges, owners
+from reviewlens.models.model import Rows
 
+POSITIONS_AT_ONCE = 512  # Small enough for a run's tensors to stay in the processor's cache.
 POOL = 4  # Positions pooled into one, between two convolutions.
 
 
@@ -42,3 +45,12 @@ def _windows(lengths: IntArray, counts: IntArray, rows: IntArray, width: int, po
     line[inputs + shifts] = inputs
     corners = np.arange(0, len(rows) * pool, pool) + rows * width
     return line.take(np.arange(width)[:, None, None] + np.arange(pool)[:, None] + corners)
+
+
+def runs(rows: Rows, pool: int = 1) -> Iterator[tuple[slice, slice, Rows]]:
+    """Cut rows into runs of about POSITIONS_AT_ONCE: each run's rows, its tokens, and the run itself."""
+    tokens = edges(rows.lengths)
+    filled = edges(rows.lengths // pool + 1)[:-1] // POSITIONS_AT_ONCE
+    for start, stop in pairwise([*np.flatnonzero(np.diff(filled, prepend=-1)).tolist(), len(filled)]):
+        span = slice(tokens[start], tokens[stop])
+        yield slice(start, stop), span, Rows(rows.ids[span], rows.lengths[start:stop])

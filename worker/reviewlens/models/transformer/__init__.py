@@ -1,1 +1,1 @@
-"""BERT, DistilBERT, RoBERTa and XLM-R classifiers, built from their weights into ONNX graphs."""
+"""BERT, DistilBERT, RoBERTa and XLM-R classifiers and taggers, built from their weights into ONNX graphs."""

@@ -59,14 +59,20 @@ class Shape:
     epsilon: float
 
 
-def read_checkpoint(folder: Path, config: dict[str, Any]) -> tuple[Shape, Weights]:
-    """Dense weights come out as (inputs, outputs). Position 0 is the first token's, whatever the model."""
+def read_checkpoint(folder: Path, config: dict[str, Any], *, head: bool = True) -> tuple[Shape, Weights]:
+    """Dense weights come out as (inputs, outputs). Position 0 is the first token's, whatever the model.
+
+    Without `head`, it reads the encoder alone, which may have been saved with no prefix to its names.
+    """
     architecture = ARCHITECTURES[config["model_type"]]
     shape = _shape(folder, config, architecture)
     stored = _tensors(folder)
     embeddings = f"{architecture.prefix}.embeddings"
-    modules = {"norm": f"{embeddings}.LayerNorm", "pooler": architecture.pooler}
-    modules["classifier"] = architecture.classifier
+    modules = {"norm": f"{embeddings}.LayerNorm"}
+    if head:
+        modules |= {"pooler": architecture.pooler, "classifier": architecture.classifier}
+    else:
+        stored |= {f"{architecture.prefix}.{name}": tensor for name, tensor in stored.items()}
     for layer in range(shape.layers):
         for part, theirs in zip(PARTS, architecture.layer, strict=True):
             modules[f"{layer}.{part}"] = f"{architecture.prefix}.{theirs.format(layer)}"

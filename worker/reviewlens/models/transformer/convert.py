@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from safetensors.numpy import save_file
 
@@ -9,9 +10,8 @@ from reviewlens.errors import ModelError
 from reviewlens.models.bundle import Bundle, save_bundle
 from reviewlens.models.description import describe, read_json
 from reviewlens.models.subwords import TOKENIZER, languages_of, read_tokenizer
-from reviewlens.models.transformer.checkpoint import ARCHITECTURES, read_checkpoint
-
-WEIGHTS = "weights.safetensors"
+from reviewlens.models.transformer.checkpoint import ARCHITECTURES, Shape, Weights, read_checkpoint
+from reviewlens.models.weights import WEIGHTS
 
 
 def convertible(source: Path) -> bool:
@@ -42,9 +42,13 @@ def convert(source: Path, folder: Path, name: str) -> Bundle:
     tokenizer.save(str(folder / TOKENIZER))
     save_file(weights, folder / WEIGHTS)
     (folder / WEIGHTS).chmod((folder / TOKENIZER).stat().st_mode)  # safetensors writes for its owner only.
-    sizes = {
+    return save_bundle(folder, replace(manifest, config=sizes_of(shape, weights)), [TOKENIZER, WEIGHTS])
+
+
+def sizes_of(shape: Shape, weights: Weights) -> dict[str, Any]:
+    """What a manifest says of the network."""
+    return {
         "shape": asdict(shape),
         "positions": len(weights["positions"]),
         "weights_per_token": sum(weight.size for name, weight in weights.items() if name[0].isdigit()),
     }
-    return save_bundle(folder, replace(manifest, config=sizes), [TOKENIZER, WEIGHTS])

@@ -7,6 +7,7 @@ returns its output and its way back. A way back that is never taken adds nothing
 
 from collections.abc import Callable
 from functools import reduce
+from typing import Literal
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from reviewlens.models.transformer.products import LAST, Products
 
 Back = Callable[[str], str]  # From the gradient of a layer's output to that of its input.
 Step = tuple[str, Back]
+Extra = Literal["", "lrp", "tags"]  # What a graph gives beside the logits.
 
 FIRST, SECOND = np.array([0]), np.array([1])
 
@@ -24,25 +26,37 @@ FIRST, SECOND = np.array([0]), np.array([1])
 class Encoder:
     """Inputs: `ids` (rows, length), a `mask` like it if padded, `directions` (rows, labels) for LRP."""
 
-    def __init__(self, shape: Shape, weights: Weights, products: Products, *, padded: bool) -> None:
+    def __init__(
+        self, shape: Shape, weights: Weights, products: Products, *, padded: bool, extra: Extra = ""
+    ) -> None:
         self.graph = graph = Graph()
         self._op, self._shape, self._weights, self._products = graph.op, shape, weights, products
         ids = graph.input("ids", np.int64, "rows", "length")
         self._mask = graph.input("mask", np.int32, "rows", "length") if padded else ""
         self._length = graph.op("Shape", ids, start=1)
         self._backs: list[Back] = []
+        self._traced, every_token = extra == "lrp", extra == "tags"
 
         self._words = graph.op("Gather", self._weight("words"), ids)
         positions = graph.op("Slice", self._weight("positions"), FIRST, self._length)
         x = self._keep(self._norm(graph.op("Add", self._words, positions), "norm"))
         for layer in range(shape.layers):
-            x = self._keep(self._attention(x, layer, first_only=layer == shape.layers - 1))
+            x = self._keep(
+                self._attention(x, layer, first_only=layer == shape.layers - 1 and not every_token)
+            )
             x = self._keep(self._norm(x, f"{layer}.mix_norm"))
             x = self._keep(self._feed_forward(x, layer))
             x = self._keep(self._norm(x, f"{layer}.contract_norm"))
+        self._tokens = x
+        if every_token:
+            x = graph.op("Slice", x, FIRST, SECOND, SECOND)
         x = self._keep(self._dense(x, "pooler"))
         x = self._keep(self._activation(x, shape.pooler_activation))
         self.logits = self._keep(self._classifier(x))
+
+    def tags(self) -> str:
+        """(rows, length, columns): a tagger's logits for each token."""
+        return self._dense(self._tokens, "tags")[0]
 
     def relevance(self) -> str:
         """(rows, length): each token's relevance to `directions · logits`."""
@@ -59,12 +73,16 @@ class Encoder:
         else:
             asking = x
             q, k, v = self._linear(x, *names)
-        heard = op("com.microsoft.MultiHeadAttention", q, k, v, "", self._mask, num_heads=self._shape.heads)
+        if self._traced:
+            heard, back_heads = self._heads(q, k, v)
+        else:  # One operator, which keeps nothing for a way back.
+            heard = op(
+                "com.microsoft.MultiHeadAttention", q, k, v, "", self._mask, num_heads=self._shape.heads
+            )
         mixed, back_mix = self._dense(heard, f"{layer}.mix")
 
         def back(gradient: str) -> str:
-            gradients = self._attention_gradients(q, k, v, back_mix(gradient))
-            by_query, by_key, by_value = map(self._linear_gradient, gradients, names)
+            by_query, by_key, by_value = map(self._linear_gradient, back_heads(back_mix(gradient)), names)
             own = op("Add", gradient, by_query)
             if first_only:
                 own = op("Pad", own, op("Concat", FIRST, op("Sub", self._length, SECOND), axis=0), "", SECOND)
@@ -72,34 +90,39 @@ class Encoder:
 
         return op("Add", mixed, asking), back
 
-    def _attention_gradients(self, q: str, k: str, v: str, gradient: str) -> list[str]:
+    def _heads(self, q: str, k: str, v: str) -> tuple[str, Callable[[str], list[str]]]:
+        """Attention step by step, and the way back to the gradients of the queries, keys and values."""
         op, heads = self._op, self._shape.heads
         scale = (self._weights["words"].shape[1] / heads) ** -0.5
-        q, k, v, gradient = (
-            op("Transpose", op("Reshape", x, np.array([0, 0, heads, -1])), perm=(0, 2, 1, 3))
-            for x in (q, k, v, gradient)
-        )
+
+        def split(x: str) -> str:
+            return op("Transpose", op("Reshape", x, np.array([0, 0, heads, -1])), perm=(0, 2, 1, 3))
+
+        def joined(x: str) -> str:
+            return op("Reshape", op("Transpose", x, perm=(0, 2, 1, 3)), np.array([0, 0, -1]))
 
         def product(left: str, right: str, alpha: float, **transposed: int) -> str:
             return op("com.microsoft.FusedMatMul", left, right, alpha=alpha, **transposed)
 
+        q, k, v = map(split, (q, k, v))
         scores = product(q, k, scale, transB=1)
         if self._mask:
             present = op("Cast", op("Unsqueeze", self._mask, np.array([1, 2])), to=element_type(np.bool_))
             scores = op("Where", present, scores, self._number(-1e4))
         shares = op("Softmax", scores)
-        by_share = op("Mul", product(gradient, v, 0.5, transB=1), shares)
-        # ReduceSum rounds by where a row lies in memory, which for odd lengths changes with the batch.
-        total = op("Slice", op("CumSum", by_share, np.array(-1)), LAST, self._length, LAST)
-        by_score = op("Sub", by_share, op("Mul", shares, total))
-        return [
-            op("Reshape", op("Transpose", x, perm=(0, 2, 1, 3)), np.array([0, 0, -1]))
-            for x in (
-                product(by_score, k, scale / 2),
-                product(by_score, q, scale / 2, transA=1),
-                product(shares, gradient, 0.5, transA=1),
-            )
-        ]
+        heard = op("MatMul", shares, v)
+
+        def back(gradient: str) -> list[str]:
+            gradient = split(gradient)
+            mean = op("ReduceSum", op("Mul", gradient, heard), LAST)  # Of the shares' gradients.
+            by_score = op("Mul", op("Sub", product(gradient, v, 1.0, transB=1), mean), shares)
+            return [
+                joined(product(by_score, k, scale / 4)),
+                joined(product(by_score, q, scale / 4, transA=1)),
+                joined(product(shares, gradient, 0.5, transA=1)),
+            ]
+
+        return joined(heard), back
 
     def _feed_forward(self, x: str, layer: int) -> Step:
         wide, back_expand = self._dense(x, f"{layer}.expand")
@@ -115,19 +138,17 @@ class Encoder:
             y = op("Gelu", x, approximate="tanh" if kind == "gelu_tanh" else "none")
         else:
             y = op(kind.capitalize(), x)
+        if kind == "relu":
+            return y, lambda gradient: op("Mul", gradient, op("Sign", y))
         # The offset is lost in rounding unless x is 0, where y is 0 too.
         return y, lambda gradient: op("Mul", gradient, op("Div", y, op("Add", x, self._number(1e-30))))
 
     def _norm(self, x: str, name: str) -> Step:
         op, gain, bias = self._op, self._weight(name), self._weight(f"{name}.bias")
 
-        def back(gradient: str) -> str:
-            offsets = self._centred(x)
-            variance = op("ReduceMean", op("Mul", offsets, offsets), LAST)
-            spread = op("Sqrt", op("Add", variance, self._number(self._shape.epsilon)))
-            return op("Div", self._centred(op("Mul", gradient, gain)), spread)
-
-        return op("LayerNormalization", x, gain, bias, epsilon=self._shape.epsilon), back
+        outputs = 3 if self._traced else 1  # The third is one over the spread.
+        y, *rest = self.graph.ops(outputs, "LayerNormalization", x, gain, bias, epsilon=self._shape.epsilon)
+        return y, lambda gradient: op("Mul", self._centred(op("Mul", gradient, gain)), rest[1])
 
     def _classifier(self, x: str) -> Step:
         """A sum, not a matrix product, whose rounding could change with the number of rows."""

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file
 
 from reviewlens.arrays import FloatArray
 from reviewlens.models.bundle import Bundle
@@ -11,16 +10,16 @@ from reviewlens.models.runtime import Runtime
 from reviewlens.models.store import made_once
 from reviewlens.models.subwords import Subwords
 from reviewlens.models.transformer.checkpoint import Shape, Weights
-from reviewlens.models.transformer.convert import WEIGHTS
-from reviewlens.models.transformer.encoder import Encoder
+from reviewlens.models.transformer.encoder import Encoder, Extra
 from reviewlens.models.transformer.products import (
     FloatProducts,
     Int8Products,
     Products,
     signed_weights_are_exact,
 )
+from reviewlens.models.weights import read_weights
 
-VERSION = 4  # Raise it with any change to the graphs, so that cached ones are built again.
+VERSION = 5  # Raise it with any change to the graphs, so that cached ones are built again.
 
 # Outlying channels belong to the model more than to the text, so a few varied lines find them.
 CALIBRATION = (
@@ -42,22 +41,22 @@ CALIBRATION = (
 )
 
 
-def graph_file(bundle: Bundle, subwords: Subwords, runtime: Runtime, precision: str, *, lrp: bool) -> Path:
-    """A graph with the output `logits`, and then `relevance` if `lrp` is set."""
+def graph_file(bundle: Bundle, subwords: Subwords, runtime: Runtime, precision: str, extra: Extra) -> Path:
+    """A graph with the output `logits`, and then each token's relevance or tags if `extra` asks for them."""
     signed = precision != "int8" or signed_weights_are_exact(runtime)
 
     def build(folder: Path) -> None:
-        shape, weights = Shape(**bundle.manifest.config["shape"]), load_file(bundle.folder / WEIGHTS)
+        shape, weights = Shape(**bundle.manifest.config["shape"]), read_weights(bundle)
         products: Products
         if precision == "int8":
             products = Int8Products(_ranges(shape, weights, subwords, runtime), signed=signed)
         else:
             products = FloatProducts(np.float16 if precision == "fp16" else np.float32)
-        encoder = Encoder(shape, weights, products, padded=runtime.pads)
-        outputs = {"relevance": encoder.relevance()} if lrp else {}
+        encoder = Encoder(shape, weights, products, padded=runtime.pads, extra=extra)
+        outputs = {extra: encoder.relevance() if extra == "lrp" else encoder.tags()} if extra else {}
         encoder.graph.save(folder / "graph.onnx", logits=encoder.logits, **outputs)
 
-    traits = {"unsigned": not signed, "padded": runtime.pads, "lrp": lrp}
+    traits = {"unsigned": not signed, "padded": runtime.pads, extra: bool(extra)}
     name = "-".join([bundle.manifest.digest, f"v{VERSION}", precision, *filter(traits.get, traits)])
     return made_once(runtime.cache_dir / "graphs" / name, build) / "graph.onnx"
 

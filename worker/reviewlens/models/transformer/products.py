@@ -57,7 +57,11 @@ class Int8Products:
             x, matrix = _balanced(graph, x, matrix, self._ranges[site])
         largest = graph.op("Max", graph.op("ReduceMax", graph.op("Abs", x), LAST), ONE * 1e-20)
         step = graph.op("Mul", largest, ONE / 127)
-        tokens = graph.op("QuantizeLinear", graph.op("Div", x, step), ONE, ZERO_POINT)
+        # As a matrix with a step for each row, the runtime divides and rounds in one pass.
+        flat, row_steps = graph.op("Flatten", x, axis=-1), graph.op("Reshape", step, LAST)
+        zeros = graph.op("Expand", ZERO_POINT, graph.op("Shape", row_steps))
+        tokens = graph.op("QuantizeLinear", flat, row_steps, zeros, axis=0)
+        tokens = graph.op("Reshape", tokens, graph.op("Shape", x))
         steps = np.maximum(np.abs(matrix).max(axis=0), 1e-20) / 127
         levels = np.rint(matrix / steps)
         stored = levels.astype(np.int8) if self._signed else (levels + 128).astype(np.uint8)
