@@ -16,7 +16,7 @@ LAYERS = [
     ["explainer", "stats", "files"],
     ["routing"],
     ["pipeline"],
-    ["results"],
+    ["results", "reading", "digest"],
     ["verdicts"],
     ["highlight", "attribution"],
     ["models"],

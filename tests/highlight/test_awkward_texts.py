@@ -46,7 +46,7 @@ def test_one_word_gets_score_minus_base(explain, text, label):
     assert result.label == colour(result, text) == label
 
 
-@pytest.mark.parametrize("text", ["", "   ", "!!!", "<br>", "\0"])
+@pytest.mark.parametrize("text", ["", "   ", "!!!", "<br>", "\0", "1234 5678"])
 def test_no_words_give_no_sentiment(explain, text):
     result = explain(text)
     assert (result.status, result.label, result.highlights, result.keywords) == ("empty", None, [], [])
@@ -107,7 +107,10 @@ def test_each_span_slices_to_its_own_occurrence(explain):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("👨‍👩‍👧 love it", ["love", "it"]), ("색 예뻐요❤️ (근데 작아요 :-)", ["색", "예뻐요", "근데", "작아요"])],
+    [
+        ("👨‍👩‍👧 love it", ["👨‍👩‍👧", "love", "it"]),
+        ("색 예뻐요❤️ (근데 작아요 :-)", ["색", "예뻐요", "❤️", "근데", "작아요", ":-)"]),
+    ],
 )
 def test_code_points_and_utf16_slice_alike_around_emoji(explain, text, expected):
     result = explain(text)
@@ -134,7 +137,7 @@ def test_decomposed_or_indented_korean_reads_the_same(explain, text):
         keywords(plain),
     )
     assert words(result) == text.split()
-    assert [highlight.text for highlight in result.highlights] == [text.strip()]
+    assert [highlight.text for highlight in result.highlights] == text.split()[1:]
 
 
 def test_nothing_after_a_line_break_is_lost(explain):
@@ -173,7 +176,10 @@ def test_endless_korean_gives_a_result_or_a_clear_refusal(explain):
         assert result.status == "partial" or result.words.end[-1] == len(text.rstrip())
 
 
-@pytest.mark.parametrize(("text", "language"), [("とても良い商品です", "ja"), ("Очень хороший товар", "ru")])
-def test_another_script_is_not_given_to_the_wrong_model(explain, text, language):
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("とても良い商品です", "ja"), ("Очень хороший товар", "ru"), ("Das Gerät ist leider kaputt", "de")],
+)
+def test_another_language_is_not_given_to_the_wrong_model(explain, text, language):
     result = explain(text)
     assert (result.status, result.language, result.label) == ("unsupported_language", language, None)

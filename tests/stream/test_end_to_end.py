@@ -7,16 +7,13 @@ from tests.data import rows
 from tests.stats.recount import recount
 from tests.stream.schemas import validate
 
-MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
-
 
 def test_real_reviews_through_send_and_a_worker_equal_explain_and_a_recount(rig, tmp_path):
     reviews = tmp_path / "reviews.jsonl"
-    short = sorted(rows("amazon", "test"), key=lambda row: len(row["text"]))[:200]  # The rest take minutes.
-    reviews.write_bytes(b"\n".join(map(orjson.dumps, short)))
+    reviews.write_bytes(b"\n".join(map(orjson.dumps, rows("amazon", "test", 80) + rows("nsmc", "test", 120))))
     rig.run("send", reviews)
-    worker = rig.start("--device", "cpu", models=[MODEL])
-    explain = ["explain", reviews, "--model", MODEL, "--device", "cpu", "--threads", "1"]
+    worker = rig.start("--device", "cpu", models=[])
+    explain = ["explain", reviews, "--device", "cpu", "--threads", "1"]
     explained = subprocess.run(
         [sys.executable, "-m", "reviewlens", *explain], capture_output=True, check=True
     )

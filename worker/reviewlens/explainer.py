@@ -4,15 +4,14 @@ import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from reviewlens.errors import InputError
-from reviewlens.highlight import Highlighter
 from reviewlens.messages import MAX_TEXT_CHARACTERS, Result, Review, Source
 from reviewlens.results import Origin, results, unexplained
 from reviewlens.routing import Pipelines
 from reviewlens.settings import ExplainSettings
-from reviewlens.text import Document, language_of, segment
+from reviewlens.text import Document, is_legible, language_of, segment
 
 BATCH_SECONDS, BATCH_REVIEWS = 3.0, 1_000
 WARM_UP = {"ko": "배송은 빨랐지만 품질이 별로예요.", "en": "It looks great, but the lid broke."}
@@ -34,19 +33,17 @@ class Explainer:
     """A result depends only on the review's text and language, and on the settings. One thread at a time."""
 
     def __init__(self, settings: ExplainSettings | None = None) -> None:
-        settings = settings or ExplainSettings()
-        self._highlighter = Highlighter(settings.block_list, settings.synonyms)
-        self.pipelines = Pipelines(settings)
+        self.pipelines = Pipelines(settings or ExplainSettings())
 
     @_collector_paused()
     def explain(self, reviews: Sequence[Review], sources: Sequence[Source] = ()) -> list[Result]:
         """One result for each review, in order."""
         origins: list[Origin] = list(zip_longest(reviews, sources))
-        documents = [_document(review) for review in reviews]
+        documents = [self._document(review) for review in reviews]
         done: dict[int, Result] = {}
         batches: dict[str, list[int]] = defaultdict(list)
         for index, document in enumerate(documents):
-            if not document.words:
+            if not is_legible(document):
                 done[index] = unexplained(origins[index], document.language, "empty")
             elif document.language not in self.pipelines:
                 done[index] = unexplained(origins[index], document.language, "unsupported_language")
@@ -56,7 +53,8 @@ class Explainer:
             pipeline = self.pipelines[language]
             findings = pipeline.explain([documents[index] for index in batch])
             own = [origins[index] for index in batch]
-            made = results(own, findings, pipeline.model.bundle, pipeline.method, self._highlighter)
+            multilabel = pipeline.model.bundle.manifest.task == "multilabel"
+            made = results(own, findings, pipeline.ref, pipeline.method, multilabel)
             done.update(zip(batch, made, strict=True))
         return [done[index] for index in range(len(reviews))]
 
@@ -69,14 +67,18 @@ class Explainer:
 
         `idle` says that the next review would have to be waited for, so the ones in hand should not be.
         """
+        return chain.from_iterable(self.batches(reviews, idle))
+
+    def batches(self, reviews: Iterable[Review], idle: Callable[[], bool]) -> Iterator[list[Result]]:
+        """The results of `stream`, in the batches that they were made in."""
         batch, seconds = [], 0.0
         for review in reviews:
             batch.append(review)
             seconds += self.cost_seconds(review)
             if seconds >= BATCH_SECONDS or len(batch) == BATCH_REVIEWS or idle():
-                yield from self.explain(batch)
+                yield self.explain(batch)
                 batch, seconds = [], 0.0
-        yield from self.explain(batch)
+        yield self.explain(batch)
 
     def cost_seconds(self, review: Review) -> float:
         """A quick, rough estimate of the work, for sizing batches. It loads no model."""
@@ -96,10 +98,11 @@ class Explainer:
         models = {pipeline.model for pipeline in self.pipelines.loaded.values()}
         return sum(getattr(model, "cache_hits", 0) for model in models)
 
-
-def _document(review: Review) -> Document:
-    if len(review.text) > MAX_TEXT_CHARACTERS:
-        raise InputError(
-            f"Review {review.id} has {len(review.text):,} characters. The limit is {MAX_TEXT_CHARACTERS:,}."
-        )
-    return segment(review.text, language_of(review.text, review.language))
+    def _document(self, review: Review) -> Document:
+        if len(review.text) > MAX_TEXT_CHARACTERS:
+            raise InputError(
+                f"Review {review.id} has {len(review.text):,} characters. "
+                f"The limit is {MAX_TEXT_CHARACTERS:,}."
+            )
+        language = language_of(review.text, review.language)
+        return segment(review.text, language, casual=self.pipelines.casual(language))

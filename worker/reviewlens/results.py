@@ -1,4 +1,4 @@
-"""Cuts a batch's arrays into one result a review, and highlights it."""
+"""Cuts a batch's arrays into one result a review."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,9 +10,19 @@ import numpy as np
 
 from reviewlens.arrays import FloatArray, IntArray, edges
 from reviewlens.attribution.passages import Attribution
-from reviewlens.highlight import Highlighter
-from reviewlens.messages import LabelValues, Method, Result, Review, Sentence, Source, Span, Status, Words
-from reviewlens.models.bundle import Bundle
+from reviewlens.highlight.highlighter import Marked
+from reviewlens.messages import (
+    LabelValues,
+    Method,
+    ModelRef,
+    Result,
+    Review,
+    Sentence,
+    Source,
+    Span,
+    Status,
+    Words,
+)
 from reviewlens.text import Document
 from reviewlens.verdicts import Verdicts
 
@@ -33,12 +43,13 @@ class Findings:
     passage_owners: IntArray
     attribution: Attribution
     smoothed: FloatArray
+    marked: list[Marked]
 
 
 def results(
-    origins: Sequence[Origin], findings: Findings, bundle: Bundle, method: Method, highlighter: Highlighter
+    origins: Sequence[Origin], findings: Findings, model: ModelRef, method: Method, multilabel: bool
 ) -> Iterator[Result]:
-    attribution, verdicts, model = findings.attribution, findings.verdicts, bundle.ref
+    attribution, verdicts = findings.attribution, findings.verdicts
     values, smoothed = _listed(attribution.values.T), _listed(findings.smoothed)
     scores, probabilities = _listed(verdicts.scores), _listed(verdicts.probabilities)
     spans = _spans(findings)
@@ -58,12 +69,7 @@ def results(
             LabelValues(name, scores[index][place], sentences[place][passages], values[place][words])
             for name, place in verdicts.listed[index].items()
         ]
-        evidence, classes = columns.value, None
-        if bundle.manifest.task != "sentiment":
-            evidence, classes = _strongest(label, evidence, labels[1 : verdicts.predicted[index]])
-        highlights, keywords = highlighter.mark(
-            document, evidence, columns.smoothed, own_sentences, bundle.manifest.thresholds, classes
-        )
+        highlights, keywords = findings.marked[index]
         yield Result(
             1,
             review.id,
@@ -82,7 +88,7 @@ def results(
             model,
             method,
             evaluations[index],
-            labels if labels or bundle.manifest.task == "multilabel" else None,
+            labels if labels or multilabel else None,
             Span(0, own_sentences[-1].end) if findings.cut_short[index] else None,
             source,
         )
@@ -103,16 +109,6 @@ def unexplained(origin: Origin, language: str, status: Status) -> Result:
         *nothing,
         source=source,
     )
-
-
-def _strongest(
-    label: str | None, values: list[float], others: list[LabelValues]
-) -> tuple[list[float], list[str]]:
-    """Each word's largest value among the predicted classes, and that class."""
-    if label is None:
-        return [0.0] * len(values), [""] * len(values)
-    table, names = np.array([values, *(other.value for other in others)]), [label, *(o.label for o in others)]
-    return table.max(axis=0).tolist(), [names[best] for best in table.argmax(axis=0).tolist()]
 
 
 def _spans(findings: Findings) -> tuple[list[int], list[int]]:

@@ -28,6 +28,14 @@ class Verdicts:
     ]  # The classes that a result lists under `labels`, with their targets' places.
     predicted: list[int]  # How many of the first targets are predictions.
 
+    @property
+    def predictions(self) -> list[tuple[str, ...]]:
+        """Each review's predicted classes, in the order of its targets."""
+        return [
+            tuple(listed)[:count] if count > 1 or label is None else (label,)
+            for label, listed, count in zip(self.labels, self.listed, self.predicted, strict=True)
+        ]
+
 
 class Judge:
     """Applies a bundle's thresholds. A sentiment model's classes are its polarities, not its stars."""

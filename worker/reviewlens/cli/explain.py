@@ -1,3 +1,4 @@
+import gc
 import os
 import select
 import sys
@@ -13,6 +14,8 @@ from reviewlens.files import FileSettings
 from reviewlens.messages import Result
 from reviewlens.report.plot import MAX_REVIEWS, check_plot, save_plot
 from reviewlens.settings import ExplainSettings
+
+YOUNG_OBJECTS = 500_000  # More than a batch makes, so that results are freed before the collector meets them.
 
 
 @click.command("explain")
@@ -30,16 +33,16 @@ def command(
 
     if plot:
         check_plot(plot)
+    gc.set_threshold(YOUNG_OBJECTS)
     show = _print_json if as_json or not sys.stdout.isatty() else _colour_printer()
     piped = str(file) == "-" and os.name == "posix"
     plotted: list[Result] = []
     with reading(file, files, "Explaining") as reviews:
-        for result in Explainer(settings).stream(reviews, _stdin_is_idle if piped else lambda: False):
-            show(result)
-            if piped:
-                sys.stdout.flush()
-            if plot and len(plotted) <= MAX_REVIEWS:
-                plotted.append(result)
+        for batch in Explainer(settings).batches(reviews, _stdin_is_idle if piped else lambda: False):
+            show(batch)
+            sys.stdout.flush()
+            if plot:
+                plotted += batch[: MAX_REVIEWS + 1 - len(plotted)]
     if plot:
         save_plot(plotted, plot)
 
@@ -48,14 +51,20 @@ def _stdin_is_idle() -> bool:
     return not select.select([sys.stdin], [], [], 0)[0]
 
 
-def _print_json(result: Result) -> None:
-    sys.stdout.buffer.write(orjson.dumps(result, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z))
+def _print_json(results: list[Result]) -> None:
+    option = orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z
+    sys.stdout.buffer.write(b"".join([orjson.dumps(result, option=option) for result in results]))
 
 
-def _colour_printer() -> Callable[[Result], None]:
+def _colour_printer() -> Callable[[list[Result]], None]:
     from rich.console import Console
 
     from reviewlens.terminal import print_result
 
     console = Console()
-    return lambda result: print_result(console, result)
+
+    def show(results: list[Result]) -> None:
+        for result in results:
+            print_result(console, result)
+
+    return show

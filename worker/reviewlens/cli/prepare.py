@@ -13,5 +13,5 @@ def command(settings: ExplainSettings) -> None:
     explainer = Explainer(settings)
     explainer.warm_up()
     for language, pipeline in explainer.pipelines.items():
-        model, ref = pipeline.model, pipeline.model.bundle.ref
+        model, ref = pipeline.model, pipeline.ref
         click.echo(f"{language}: {ref.name} ({ref.digest}), {model.precision}, on {model.provider}")

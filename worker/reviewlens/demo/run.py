@@ -28,7 +28,7 @@ def run_demo(reviews: Iterable[Review], settings: ExplainSettings) -> None:
         # With one partition, results come in the order of the file.
         broker = Broker(folder / "kafka", settings.cache_dir, properties={"num.partitions": 1})
         kafka, topics = KafkaSettings(broker.address), TopicSettings()
-        progress.print("Starting Apache Kafka and a worker. The first run downloads Kafka and the model.")
+        progress.print("Starting Apache Kafka and a worker. The first run downloads Kafka.")
         worker = stack.enter_context(closing(LocalWorker(broker.address, folder, settings)))
         stack.enter_context(broker)
 

@@ -1,4 +1,4 @@
-"""From word values to phrases and keywords."""
+"""From word values and tags to phrases and keywords."""
 
 from reviewlens.highlight.highlighter import Highlighter
 from reviewlens.highlight.smoothing import smooth

@@ -1,106 +1,128 @@
-"""English phrases and their keywords."""
+"""English keywords: a phrase or a topic in its dictionary form."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Sequence
+from functools import lru_cache
 
-from reviewlens.highlight.grammar import Grammar
 from reviewlens.text.document import Word
-from reviewlens.text.english.closed_classes import PREPOSITIONS, RATINGS, SUBJECTS
+from reviewlens.text.english.closed_classes import COPULAS, PREPOSITIONS, RATINGS, word_set
+from reviewlens.text.english.words import lemmas, plain_spelling
 
-# The letters are in grammar.py, and D stands for a few intensifiers. No words lead in.
-_UNIT = re.compile(
-    r"""() (?:
-        D ! [!afbdxm]{0,3} (?: [vl] (?:[af]?b)? D (q)     # doesn't look good
-                             | ([vl]) x? (?:D m)?         # not work well
-                             | ([qo]) x?                  # not very good
-                             | n{0,2} ([nm]) )            # no customer support
-      | (?: D | m ) (?: ([qo]) x? | ([vl]) x? (?! D m ) )  # really good, fell apart
-      | (?: [vl] x? )? D (m) v?                           # fits perfectly
-      | D n{0,2} (n)                                      # junk
-    )""".replace("D", "d{0,4}"),
-    re.VERBOSE,
+MOST_WORDS = 5
+
+# Grammar words that change what an opinion says: too small, could be better, buy again.
+_TELLING = word_set("too less more little much could should again only like twice")
+_JOINING = PREPOSITIONS | {"to"}  # Kept between two words: waste of money, easy to use.
+_NEGATIONS = {"can't": "cannot", "cannot": "cannot", "couldn't": "cannot", "nothing": "nothing"}
+_NEGATING_PAIRS = {("anything", "but"), ("far", "from")}
+# Where the dictionary misleads.
+_ADJECTIVES = word_set(
+    """satisfied dissatisfied impressed thrilled annoyed frustrated damaged expired faded ripped stained
+    cracked chipped dented scratched crushed spoiled sealed padded underwhelmed hooked obsessed"""
 )
-_WEIGHTS = {"q": 1.0, "m": 0.85, "v": 0.45, "o": 0.33, "n": 0.33, "l": 0.3}
-_JOINS = re.compile(r"q|m|(?<=qf)[vl]|[vl]d{0,4}q")  # An adjective, "(easy) to use", "works (great)".
-# The noun that an adjective describes, or the object of a verb.
-_COMPLETES = re.compile(r"(?<=[qovl])[qo]{0,2}n{1,3}|(?<=[vl])a[qo]{0,2}n{1,3}")
-_LEAD_TO_TOPICS = {"with", "in", "of", "about", "by"}
-_PRONOUN_AND_COPULA = {"it's", "that's", "i'm", "they're", "we're", "you're"}
-_REACH = 8  # Words between an opinion and its topic.
-
-
-def _opinion(words: list[Word], start: int, end: int, head: int) -> str:
-    word = words[head]
-    negation = next((other.negation for other in words[start:head] if other.negation), "")
-    parts = [word.opinion]
-    if word.opinion in RATINGS:
-        parts.append("star")
-    elif word.role == "manner":  # work well, poorly made
-        verbs = [at for at in range(start, end) if words[at].role in ("action", "light")]
-        if verbs and verbs[0] < head:
-            parts.insert(0, words[verbs[0]].opinion)
-        elif word.opinion == "well":
-            parts = ["well", words[verbs[0]].tokens[0]] if verbs else []
-    elif word.role == "action" and head + 1 < end and words[head + 1].role == "auxiliary":
-        parts.append(words[head + 1].tokens[0])  # fall apart, stop working
-    elif word.role == "light" and not (negation and word.opinion in ("buy", "purchase", "order", "arrive")):
-        parts = []
-    return " ".join([negation, *parts]).strip() if parts and word.opinion else ""
-
-
-def _topic(words: list[Word], start: int, end: int, head: int) -> tuple[str, int, int] | None:
-    start, end = max(start, head - _REACH), min(end, head + _REACH)
-    described = _noun_after(words, head, end, ()) if words[head].role != "noun" else None
-    noun = described or _subject(words, start, head)
-    if noun is None:
-        noun = _noun_after(words, head, end, _LEAD_TO_TOPICS)
-    if noun is None:
-        return None
-    # Of a run of nouns, the last two name the thing: "laptop battery life".
-    while noun + 1 < end and noun + 1 != head and words[noun + 1].topic:
-        noun += 1
-    first = noun - 1 if noun > start and noun - 1 != head and words[noun - 1].topic else noun
-    name = f"{words[first].topic} {words[noun].topic}" if first < noun else words[noun].topic
-    return (name, first, noun + 1) if words[noun].topic else None
-
-
-def _noun_after(words: list[Word], head: int, end: int, prepositions: Collection[str]) -> int | None:
-    """The noun in "great sound", "love the screen" or, with its preposition allowed, "happy with the fit"."""
-    for at in range(head + 1, end):
-        word, token = words[at], words[at].tokens[0]
-        if word.role == "noun":
-            return at
-        is_object = word.role == "determiner" and (prepositions or words[head].role == "action")
-        is_listed = token == "and" and at + 1 < end and words[at + 1].role == "quality"
-        if not (word.role in ("quality", "detail") or is_object or is_listed or token in prepositions):
-            break
-    return None
-
-
-def _subject(words: list[Word], start: int, head: int) -> int | None:
-    """The noun in "the screen on this laptop is great", unless a pronoun is nearer."""
-    noun = None
-    for at in range(head - 1, start - 1, -1):
-        word, token = words[at], words[at].tokens[0]
-        if noun is None and word.role == "noun":
-            noun = at
-        elif token in PREPOSITIONS and noun is not None:
-            noun = None
-        elif noun is None and (token in SUBJECTS or token in _PRONOUN_AND_COPULA):
-            return None
-        elif noun is not None and word.role not in ("noun", "quality", "detail", "determiner"):
-            return noun if word.role not in ("action", "light") else None
-    return noun
-
-
-ENGLISH = Grammar(
-    _UNIT,
-    _WEIGHTS,
-    _JOINS,
-    _COMPLETES,
-    _opinion,
-    _topic,
-    longest_gap=7,
-    largest_mood=0.8,
-    least_complaint=1.5,
+_VERBS = word_set(
+    """loved liked enjoyed hated wanted needed helped worked
+    broke fell left working returning leaking loving enjoying buying ordering falling breaking wasting
+    sending crashing freezing peeling fading going giving holding running looking charging"""
 )
+_PLURALS = word_set(
+    """pants shorts tights leggings trousers glasses sunglasses goggles scissors pliers tweezers headphones
+    earphones earbuds graphics lyrics goods thanks electronics pajamas pyjamas slacks capris chips fries"""
+)
+_NOUNS = {"leaves": "leaf", "media": "media", "made": "make", "tasting": "taste", "looking": "look"}
+_THINGS = word_set(
+    "app apps bluetooth wifi wi-fi earbuds touchscreen trackpad touchpad remote ebook hoodie mic dvd velcro"
+)
+_GIVEN_NAMES = word_set(
+    """mark bill mike peter jack bob nick frank will rose grace joy hope ray tom pat sue dawn holly lily
+    carol chuck drew grant guy max rob robin sally penny victor jay lee ken matt don cliff hunter smith"""
+)
+_REGULAR_PLURAL = re.compile(r"[a-z]{2,}[^\Wsuiao]s")
+
+
+def opinion_keyword(words: Sequence[Word], start: int, end: int) -> str:
+    """The phrase less its intensifiers and grammar words: "isn't very sturdy" is not sturdy."""
+    plain = [plain_spelling(word.tokens[0]) for word in words[start:end]]
+    parts: list[str] = []
+    joint, has_content = "", False
+    for at, (word, lower) in enumerate(zip(words[start:end], plain, strict=True), start):
+        after = plain[at - start + 1] if at + 1 < end else ""
+        if lower == "pretty" and after in ("", "at", "and"):
+            parts, has_content = [*parts, lower], True
+        elif word.opinion and not _only_intensifies(lower, after):
+            before = words[at - 1] if at else None
+            parts += [joint, word.opinion if has_content else _dictionary_form(word.opinion, before)]
+            joint, has_content = "", True
+        elif lower in RATINGS and after.startswith("star"):
+            parts.append(lower)
+        elif "/" in lower and lower[0].isdigit():
+            parts, has_content = [*parts, lower], True
+        elif word.negation and after != "only":
+            parts.append(_NEGATIONS.get(lower, word.negation))
+        elif (lower, after) in _NEGATING_PAIRS:
+            parts.append("not")
+        elif lower in ("be", "been") and parts[-1:] in (["could"], ["should"], ["cannot"]):
+            parts.append("be")
+        elif word.role == "auxiliary" or _tells(lower, after):
+            parts.append(lower)
+        elif lower in _JOINING and has_content:
+            joint = lower
+    if not has_content:  # not for me, must have
+        parts = [lower for lower, word in zip(plain, words[start:end], strict=True) if word.role != "degree"]
+    return " ".join([part for part in parts if part][:MOST_WORDS]).replace(" stars", " star")
+
+
+def topic_keyword(words: Sequence[Word]) -> str:
+    """The nouns, with the last in the singular. A name is left out."""
+    named = [word for word in words if (word.topic or word.tokens == ("back",)) and not _is_name(word)]
+    nouns = [(word.topic or "back").removesuffix("'s") for word in named]
+    return " ".join([*nouns[:-1], _singular(nouns[-1])]) if nouns else ""
+
+
+def is_noun(word: Word) -> bool:
+    """Whether the dictionary knows it as a noun, and never as an adjective or an adverb."""
+    return "NOUN" in (entries := lemmas(word.topic)) and not entries.keys() & {"ADJ", "ADV"}
+
+
+def _tells(lower: str, after: str) -> bool:
+    if lower in ("little", "much"):  # Not in "a little small" or "much better".
+        return not after or after == "to"
+    return lower in _TELLING and not (lower == "could" and after in ("not", "never"))
+
+
+def _only_intensifies(lower: str, after: str) -> bool:
+    """wonderfully in "wonderfully soft", but not poorly in "poorly made"."""
+    return lower.endswith("ly") and "ADV" in lemmas(lower) and "ADJ" in lemmas(after) and after[-2:] != "ed"
+
+
+def _dictionary_form(lower: str, before: Word | None) -> str:
+    """love for loved, and problem for problems. Adjectives stay as they are: disappointed, amazing, best."""
+    entries = lemmas(lower)
+    if lower not in _VERBS:
+        describes = before and (before.role == "degree" or plain_spelling(before.tokens[0]) in COPULAS)
+        if entries.keys() & {"ADJ", "ADV"} or lower in _ADJECTIVES or lower.endswith("ing"):
+            return lower
+        if "VERB" not in entries or lower in _PLURALS or lower in entries.get("NOUN", ()):
+            return _singular(lower)
+        if describes and not lower.endswith("s"):
+            return lower
+    return entries["VERB"][0]
+
+
+@lru_cache(maxsize=1 << 14)
+def _singular(lower: str) -> str:
+    if lower in _PLURALS or lower in _NOUNS:
+        return _NOUNS.get(lower, lower)
+    entries = lemmas(lower)
+    if "NOUN" in entries:
+        return entries["NOUN"][0]
+    if "VERB" in entries and not lower.endswith("ing"):
+        return entries["VERB"][0]
+    return lower[:-1] if not entries and _REGULAR_PLURAL.fullmatch(lower) else lower
+
+
+def _is_name(word: Word) -> bool:
+    """A capitalised word that is no common word, or is also a given name."""
+    bare = word.topic.removesuffix("'s")
+    known = not bare or bare in _THINGS or bool(lemmas(bare.rpartition("-")[2]))
+    return word.form[0].isupper() and not word.form.isupper() and (not known or bare in _GIVEN_NAMES)

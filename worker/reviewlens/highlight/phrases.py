@@ -1,124 +1,76 @@
-"""From word values to phrases.
+"""The phrases to colour. Positions count words from the batch's first, and ranges are half-open."""
 
-A language groups each clause's words into units, such as "not very good", so that a negation or an
-intensifier shares its word's colour. A unit whose strength reaches the sentence's bar starts a phrase, and
-weaker units that lean the same way join it if they are near. The constants were fitted on human-marked
-opinion spans; docs/highlights.md has the method.
-"""
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-import msgspec
+import numpy as np
 
-from reviewlens.highlight.grammar import LETTERS, Grammar
-from reviewlens.messages import NEGATIVE, POSITIVE
-from reviewlens.text.document import Document
+from reviewlens.arrays import BoolArray, FloatArray, IntArray, edges, ranges
+from reviewlens.messages import ASPECTS, NEGATIVE, POSITIVE, Aspect
+from reviewlens.models.tags import ASPECT, COMPLAINT, OPENING, PRAISE
 
-BAR_FLOORS = 1.5  # The bar is at least this many times the highlight threshold,
-BAR_SHARE = 0.2  # and at least this share of the sentence's largest value.
-NEIGHBOURS, SMOOTHED, SENTENCE = 0.4, 0.3, 0.3  # What the context adds to a unit's own value.
-JOIN = 0.1  # In bars.
-STRESS = 1.2  # After "is", "very" or "not", a word is more likely to be the point.
-DOUBT, CLEAR_FLOORS = 1.5, 4  # Evidence is divided by DOUBT if the rest of the review clearly disagrees.
+# Probabilities, chosen on marked rows that were kept out of training. See docs/highlights.md.
+IN_PHRASE = 0.4  # Of being an opinion, for each word of a phrase,
+SURE = 0.6  # and for its surest word.
+ONE_COLOUR = 0.7  # Of the phrase's colour, against the other.
 
 
-class Unit(msgspec.Struct, gc=False):
-    """Words that are strong enough to be coloured by themselves. Positions count words."""
+@dataclass(frozen=True)
+class Phrases:
+    """Columns with one entry a phrase, in order."""
 
-    start: int
-    end: int
-    head: int
-    value: float  # The sum of its words' values.
-    evidence: float  # The size of that value, weighted by its part of speech.
-
-
-class Phrase(msgspec.Struct, gc=False):
-    """A stretch of one clause, in one colour."""
-
-    label: str
-    start: int
-    end: int
-    clause_start: int
-    clause_end: int
-    units: list[Unit]
+    starts: IntArray
+    ends: IntArray
+    scores: FloatArray  # The sum of its words' smoothed values.
+    labels: list[str]
+    aspects: Sequence[Aspect | None]
 
 
-class Evidence(msgspec.Struct):
-    """What the model made of a document. With `classes`, a word's value supports its class."""
-
-    values: list[float]
-    smoothed: list[float]
-    sentence_scores: list[float]
-    classes: list[str] | None
-
-
-def find_phrases(document: Document, evidence: Evidence, floor: float, grammar: Grammar) -> list[Phrase]:
-    """The phrases to colour, in order. A sentence has none unless some unit passes `floor` unaided."""
-    shape = "".join([LETTERS[word.role] for word in document.words])
-    total = sum(evidence.sentence_scores)
-    phrases: list[Phrase] = []
-    clause_lengths, end = iter(document.clause_lengths), 0
-    for length, score in zip(document.sentence_lengths, evidence.sentence_scores, strict=False):
-        sentence_end, others = end + length, total - score
-        bar = max(BAR_FLOORS * floor, BAR_SHARE * max(map(abs, evidence.values[end:sentence_end])))
-        mood = max(-grammar.largest_mood * bar, min(grammar.largest_mood * bar, SENTENCE * score))
-        doubted = "" if abs(others) < CLEAR_FLOORS * floor else NEGATIVE if others > 0 else POSITIVE
-        found: list[Phrase] = []
-        while end < sentence_end:
-            start, end = end, end + next(clause_lengths)
-            found += _in_clause(shape, start, end, evidence, grammar, bar, mood, doubted)
-        if any(unit.evidence > floor for phrase in found for unit in phrase.units):
-            phrases += found
-    return phrases
+def tagged_phrases(tags: FloatArray, smoothed: FloatArray, opens_sentence: BoolArray) -> Phrases:
+    """The tagger's opinions, less those whose values lean the other way. `tags` is (words, columns)."""
+    opinion, lean = tags[:, PRAISE] + tags[:, COMPLAINT], tags[:, PRAISE] - tags[:, COMPLAINT]
+    starts, ends = runs_of(
+        np.sign(lean) * (opinion > IN_PHRASE), opens_sentence | (tags[:, OPENING][:, 1] > 0.5)
+    )
+    leans, scores = over_runs(np.add, lean, starts, ends), over_runs(np.add, smoothed, starts, ends)
+    kept = (
+        (over_runs(np.maximum, opinion, starts, ends) > SURE)
+        & (np.abs(leans) > (2 * ONE_COLOUR - 1) * over_runs(np.add, opinion, starts, ends))
+        & (leans * scores >= 0)
+    )
+    starts, ends = starts[kept], ends[kept]
+    aspects = over_runs(np.add, tags[:, ASPECT], starts, ends).argmax(axis=1)
+    return Phrases(starts, ends, scores[kept], _colours(leans[kept]), [ASPECTS[a] for a in aspects.tolist()])
 
 
-def _in_clause(
-    shape: str,
-    start: int,
-    end: int,
-    evidence: Evidence,
-    grammar: Grammar,
-    bar: float,
-    mood: float,
-    doubted: str,
-) -> list[Phrase]:
-    values, classes = evidence.values, evidence.classes
-    lean = sum(values[start:end])
-    # In a sentence of praise, a negative word such as "cheap" or "never" is seldom a complaint by itself.
-    barred = NEGATIVE if mood > 0 and not classes and -lean < grammar.least_complaint * bar else ""
-    if lean * mood < -bar * abs(mood):  # The other side of a mixed sentence.
-        mood = 0.0
-    phrases: list[Phrase] = []
-    for match in grammar.unit.finditer(shape, start, end):
-        first, last, head = match.end(1), match.end(), match.start(match.lastindex or 0)
-        value = sum(values[first:last])
-        left = first if first > match.start() else max(start, first - 2)
-        near = sum(values[left : last + 2 if last + 2 < end else end])
-        strength = value + NEIGHBOURS * (near - value) + SMOOTHED * evidence.smoothed[head] + mood
-        if classes:  # Any word can name a class, but an opinion is most often an adjective.
-            label, weight = classes[head], 1.0
-        else:
-            label, weight = POSITIVE, grammar.weights[shape[head]]
-            if strength < 0:
-                label, weight = NEGATIVE, -weight
-            if head > start and shape[head - 1] in "bd!":
-                weight *= STRESS
-            if label == doubted:
-                weight /= DOUBT
-        if label == barred:
-            continue
-        strength *= weight
-        if strength >= bar and value * weight > 0:
-            units = [Unit(first, last, head, value, value * weight)]
-        elif strength >= JOIN * bar and grammar.joins.match(shape, head, end):
-            units = []
-        else:
-            continue
-        if phrases and phrases[-1].label == label and match.start() - phrases[-1].end <= grammar.longest_gap:
-            phrases[-1].end = last
-            phrases[-1].units += units
-        else:
-            phrases.append(Phrase(label, match.start(), last, start, end, units))
-    for phrase in reversed(phrases):
-        if phrase.units and (rest := grammar.completes.match(shape, phrase.end, end)):
-            phrase.end = rest.end()
-        end = phrase.start
-    return [phrase for phrase in phrases if phrase.units]
+def sentiment_phrases(smoothed: FloatArray, threshold: float, opens_clause: BoolArray) -> Phrases:
+    """Runs of words of one sign whose smoothed values pass the threshold."""
+    starts, ends = runs_of(np.sign(smoothed) * (np.abs(smoothed) > threshold), opens_clause)
+    scores = over_runs(np.add, smoothed, starts, ends)
+    return Phrases(starts, ends, scores, _colours(scores), [None] * len(starts))
+
+
+def class_phrases(
+    smoothed: FloatArray, classes: IntArray, names: Sequence[str], threshold: float, opens_clause: BoolArray
+) -> Phrases:
+    """Runs of words whose smoothed values, each in support of its own class, pass the threshold."""
+    starts, ends = runs_of((classes + 1) * (smoothed > threshold), opens_clause)
+    labels = [names[index] for index in classes[starts].tolist()]
+    return Phrases(starts, ends, over_runs(np.add, smoothed, starts, ends), labels, [None] * len(starts))
+
+
+def runs_of(kinds: FloatArray | IntArray, breaks: BoolArray) -> tuple[IntArray, IntArray]:
+    """The starts and ends of the runs of one kind other than 0. A word in `breaks` starts a new run."""
+    bounds = np.append(np.flatnonzero(breaks | (np.diff(kinds, prepend=0) != 0)), len(kinds))
+    kept = kinds[bounds[:-1]] != 0
+    return bounds[:-1][kept], bounds[1:][kept]
+
+
+def over_runs(combine: np.ufunc, items: FloatArray, starts: IntArray, ends: IntArray) -> FloatArray:
+    """The items of each run, added up or otherwise combined."""
+    combined: FloatArray = combine.reduceat(items[ranges(starts, ends - starts)], edges(ends - starts)[:-1])
+    return combined
+
+
+def _colours(leans: FloatArray) -> list[str]:
+    return [POSITIVE if lean > 0 else NEGATIVE for lean in leans.tolist()]

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from reviewlens.errors import SettingsError
+from reviewlens.highlight.keywords import forms_of
 from reviewlens.text import Word, language_of, segment
 
 
@@ -51,11 +52,14 @@ def _read(path: Path | None, flag: str) -> str:
 
 def _forms(entry: str) -> set[str]:
     """An entry as it was written, and as a keyword."""
-    words = segment(entry, language_of(entry, None)).words
-    return {" ".join(word.form.lower() for word in words), " ".join(map(_keyword, words))} - {""}
+    language = language_of(entry, None)
+    words, forms = segment(entry, language, casual=True).words, forms_of(language)
+    found = {" ".join(word.form.lower() for word in words)}
+    # 배송빠름, 안좋다 and "not good" say more than one of their stems does, so they must not stand for it.
+    if all(word.opinion or word.topic for word in words) and not any(map(_says_more, words)):
+        found |= {forms.opinion(words, 0, len(words)) if words else "", forms.topic(words)}
+    return found - {""}
 
 
-def _keyword(word: Word) -> str:
-    # 배송빠름 and 안좋다 say more than their stems do, so they must not stand for 빠르다 and 좋다.
-    stems = {word.topic, word.opinion} - {""}
-    return stems.pop() if len(stems) == 1 and not word.negation else word.form.lower()
+def _says_more(word: Word) -> bool:
+    return bool(word.negation) or len({word.topic, word.opinion} - {""}) > 1

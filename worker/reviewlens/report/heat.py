@@ -5,22 +5,27 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
+from reviewlens.digest import is_from_bundle
 from reviewlens.marked import strongest
 from reviewlens.messages import ModelRef, Result
 from reviewlens.models.bundle import MANIFEST, open_bundle
-from reviewlens.models.cnn import CnnModel
+from reviewlens.models.cnn import CnnModel, word_matrix
+from reviewlens.models.gated import GatedTagger
 from reviewlens.models.load import BUILTIN, builtin_names
 from reviewlens.models.runtime import choose_runtime
 from reviewlens.settings import ExplainSettings
 from reviewlens.stats.mentions import WEIGHT_UNIT
-from reviewlens.text import Document
+from reviewlens.text import segment
 
 MAX_ROWS = 150
+CNNS: dict[str, type[CnnModel] | type[GatedTagger]] = {"cnn": CnnModel, "cnn-tagger": GatedTagger}
 
+Cnn = CnnModel | GatedTagger
 GroupWord = tuple[str | None, str]  # A label, and a word of its reviews.
 
 
@@ -36,18 +41,17 @@ class HeatMap:
     weight: list[float]
 
 
-def find_cnns(models: set[ModelRef], given: Iterable[str]) -> dict[str, CnnModel]:
-    """By digest, the `models` that are CNNs in a `given` folder or built in. Nothing is downloaded."""
-    digests = {model.digest for model in models}
+def find_cnns(models: set[ModelRef], given: Iterable[str]) -> dict[ModelRef, Cnn]:
+    """The `models` that are CNNs in a `given` folder or built in. Nothing is downloaded."""
     folders = [BUILTIN / model.name for model in models if model.name in builtin_names()]
     # The worker's own setting may be shared with us, with its LANGUAGE=MODEL form and its hub names.
     folders += [Path(path).expanduser() for name in given for path in {name, name.partition("=")[2] or name}]
     bundles = [open_bundle(folder) for folder in folders if (folder / MANIFEST).exists()]
     runtime = choose_runtime(ExplainSettings(device="cpu", threads=1))
     return {
-        bundle.manifest.digest: CnnModel(bundle, runtime)
-        for bundle in bundles
-        if bundle.manifest.family == "cnn" and bundle.manifest.digest in digests
+        model: CNNS[bundle.manifest.family](bundle, runtime)
+        for bundle, model in product(bundles, models)
+        if bundle.manifest.family in CNNS and is_from_bundle(model.digest, bundle.manifest.digest)
     }
 
 
@@ -70,13 +74,14 @@ class Groups:
         return round(self._mass[word] / self.reviews[word] / WEIGHT_UNIT, 3)
 
 
-def heat_map(result: Result, document: Document, model: CnnModel, groups: Groups) -> HeatMap | None:
+def heat_map(result: Result, model: Cnn, groups: Groups) -> HeatMap | None:
     """None if the text is not cut into the result's words, as after a change of release."""
-    document = document.head(len(result.words.start))
+    whole = segment(result.text, result.language, casual=isinstance(model, GatedTagger))
+    document = whole.head(len(result.words.start))
     if not document.words or (document.starts, document.ends) != (result.words.start, result.words.end):
         return None
     rows = strongest(result.words.value, MAX_ROWS)
-    matrix = model.matrix(document, None if model.bundle.manifest.polarity else result.label)[rows]
+    matrix = word_matrix(model, document, None if model.bundle.manifest.polarity else result.label)[rows]
     step = float(np.abs(matrix).max()) / 127 or 1.0
     words = _group_words(result)
     return HeatMap(

@@ -72,7 +72,7 @@ def overview(
     quotes = Quotes(wanted, sampled)
     for review in store.contributions(product):
         days[review.window, review.label] += 1
-        pairs.update(combinations(sorted(places[k[:2]] for k in review.keywords if k[:2] in places), 2))
+        pairs.update(combinations(sorted({places[k[:2]] for k in review.keywords if k[:2] in places}), 2))
         quotes.consider(review)
 
     quoted: dict[Key, list[Quote]] = {key: [] for key in keywords}

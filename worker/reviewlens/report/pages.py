@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import orjson
 
+from reviewlens.highlight.keywords import forms_of
 from reviewlens.marked import Explanation, explanations, verdict
 from reviewlens.messages import Keyword, Result
 from reviewlens.report.heat import Groups, HeatMap, find_cnns, heat_map
@@ -61,14 +62,13 @@ def review_pages(
     room = max(BYTES_A_PAGE * settings.sample, LEAST_BYTES)
     sample = list(_within(room, store.sample(featured, settings.sample), lambda result: 2 * len(result.text)))
     cnns = find_cnns({result.model for result in sample if result.model}, settings.model)
-    groups = {digest: Groups(store.results(cnn.bundle.ref), sample) for digest, cnn in cnns.items()}
+    groups = {model: Groups(store.results(model), sample) for model in cnns}
     reviews = {(keyword.keyword, keyword.kind): keyword.reviews for keyword in whole.keywords}
 
     def page_of(result: Result) -> ReviewPage:
-        document = segment(result.text, result.language)
-        page = _page(result, document, reviews, settings)
-        if result.model and (digest := result.model.digest) in cnns:
-            return replace(page, heat=heat_map(result, document, cnns[digest], groups[digest]))
+        page = _page(result, segment(result.text, result.language, casual=True), reviews, settings)
+        if result.model and result.model in cnns:
+            return replace(page, heat=heat_map(result, cnns[result.model], groups[result.model]))
         return page
 
     return _within(room, map(page_of, sample), lambda page: len(orjson.dumps(page)))
@@ -113,7 +113,11 @@ def _page(
 
 def _times(keyword: Keyword, document: Document) -> int:
     """How often the words of the keyword's span occur in the review, in any of their forms."""
-    stems = [getattr(word, keyword.kind) or word.form.lower() for word in document.words]
+    forms, words = forms_of(document.language), document.words
+    if keyword.kind == "topic":
+        stems = [forms.topic([word]) or word.form.lower() for word in words]
+    else:
+        stems = [forms.opinion([word], 0, 1) for word in words]
     spans = zip(stems, document.starts, document.ends, strict=True)
     phrase = [stem for stem, start, end in spans if start < keyword.end and end > keyword.start]
     return max(sum(stems[at : at + len(phrase)] == phrase for at in range(len(stems)) if phrase), 1)

@@ -59,7 +59,7 @@ class Backfill:
             )
             starts[number] = min(max(starts[number], firsts.get(number, firsts.get(None, 0))), latest[number])
         models = [
-            f"{language}={one.model.bundle.ref.name}@{one.model.bundle.ref.digest} by {one.method}"
+            f"{language}={one.ref.name}@{one.ref.digest} by {one.method}"
             for language, one in sorted(explainer.pipelines.items())
         ]
         return Plan(f"{settings.describe()}, with {', '.join(models)}", starts, ends)

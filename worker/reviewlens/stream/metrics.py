@@ -52,8 +52,7 @@ class Metrics:
 
     def models_loaded(self, explainer: "Explainer") -> None:
         for language, pipeline in explainer.pipelines.items():
-            model = pipeline.model
-            ref = model.bundle.ref
+            model, ref = pipeline.model, pipeline.ref
             self._model.labels(
                 language, ref.name, ref.digest, pipeline.method, model.provider, model.precision
             ).set(1)
