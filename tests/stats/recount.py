@@ -21,19 +21,22 @@ def month(result):
 
 
 def total(key, results, top, min_support, examples):
-    found = defaultdict(list)
+    found, labels = defaultdict(list), defaultdict(Counter)
     for result in results:
+        own = defaultdict(list)
         for keyword in result["keywords"]:
-            found[keyword["keyword"], keyword["kind"]].append(
-                (result, keyword, round(keyword["weight"] * 1e6))
-            )
+            own[keyword["keyword"], keyword["kind"]].append(keyword)
+        for name, sides in own.items():
+            strongest = max(sides, key=lambda keyword: keyword["weight"])
+            found[name].append((result, strongest, round(strongest["weight"] * 1e6)))
+            labels[name].update(keyword["label"] for keyword in sides)
     ranked = sorted(found, key=lambda name: (-len(found[name]), -sum(w for *_, w in found[name]), name))
     listed = [
         name
         for kind in ("opinion", "topic")
         for name in [name for name in ranked if name[1] == kind and len(found[name]) >= min_support][:top]
     ]
-    keywords = [keyword_total(name, found[name], examples) for name in listed]
+    keywords = [keyword_total(name, found[name], labels[name], examples) for name in listed]
     models = Counter((result["model"]["name"], result["model"]["digest"]) for result in results)
     return {
         "schema": 1,
@@ -47,14 +50,14 @@ def total(key, results, top, min_support, examples):
     }
 
 
-def keyword_total(name, uses, examples):
+def keyword_total(name, uses, labels, examples):
     by_id = sorted(uses, key=lambda use: (isinstance(use[0]["id"], int), str(use[0]["id"])))
     best = sorted(by_id, key=lambda use: (month(use[0]), use[2]), reverse=True)[:examples]
     return {
         "keyword": name[0],
         "kind": name[1],
         "reviews": len(uses),
-        "labels": dict(Counter(keyword["label"] for _, keyword, _ in uses)),
+        "labels": dict(labels),
         "weight": sum(weight for *_, weight in uses) // len(uses) / 1e6,
         "examples": [{"id": r["id"], "start": k["start"], "end": k["end"]} for r, k, _ in best],
     }

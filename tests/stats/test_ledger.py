@@ -63,11 +63,10 @@ def history(rng, length):
             mentions.append(mention(stamp, id))
             continue
         keywords = [
-            Keyword(
-                word, kind, rng.choice(["positive", "negative"]), rng.choice([1, 0.3333, 0.5]), stamp, 999
-            )
+            Keyword(word, kind, side, rng.choice([1, 0.3333, 0.5]), stamp + (side == "negative"), 999)
             for word in rng.sample(["배송", "great", "o'clock", 'say "hi"', "7", "😀"], rng.randrange(4))
             for kind in rng.sample(["topic", "opinion"], rng.randint(1, 2))
+            for side in rng.sample(["positive", "negative"], rng.randint(1, 2))
         ]
         product = rng.choice([None, "null", 7, "7", "p\0q", ""])
         label = rng.choice(["positive", "negative", "neutral", None])

@@ -19,6 +19,10 @@ from reviewlens.stats.windows import ALL_TIME
 
 Group = tuple[str, str]  # A product's identity, and a window.
 
+# A review may have a keyword under several labels. Each after the strongest is also counted out under this
+# label, so that the sum over a keyword's labels is still its distinct reviews.
+REPEAT = ""
+
 TABLES = (
     """CREATE TABLE IF NOT EXISTS reviews (
         product, period, label, model, digest, numeric, reviews,
@@ -68,7 +72,8 @@ SELECT json_group_array(json_array(
         'keyword', keyword, 'kind', kind, 'reviews', support,
         'weight', (mass / support) / {WEIGHT_UNIT}.0,
         'labels', (SELECT json_group_object(label, reviews) FROM keywords
-            WHERE product = g.product AND period = g.period AND kind = k.kind AND keyword = k.keyword),
+            WHERE product = g.product AND period = g.period AND kind = k.kind AND keyword = k.keyword
+                AND label != '{REPEAT}'),
         'examples', (SELECT json_group_array(json_object('id', json(id), 'start', start, 'end', stop)) FROM (
             SELECT id, start, stop FROM spans
             WHERE product = g.product AND kind = k.kind AND keyword = k.keyword
@@ -130,17 +135,23 @@ def _rows(contributions: Sequence[Contribution], sign: int) -> tuple[list[Any], 
             continue
         product, id = identity(review.product_id), orjson.dumps(review.id).decode()
         numeric = isinstance(review.product_id, int)
+        counted, seen = [], set()
+        for keyword, kind, label, weight, start, end in sorted(review.keywords, key=lambda k: -k[3]):
+            counted.append((kind, keyword, label, sign, sign * weight))
+            if (keyword, kind) in seen:
+                counted.append((kind, keyword, REPEAT, -sign, -sign * weight))
+            else:
+                seen.add((keyword, kind))
+                spans.append((product, kind, keyword, review.window or "", weight, id, start, end))
         for window in (ALL_TIME, review.window) if review.window else (ALL_TIME,):
             reviews[product, window, review.label, review.model.name, review.model.digest, numeric] += sign
-            for keyword, kind, label, weight, _, _ in review.keywords:
+            for kind, keyword, label, count, weight in counted:
                 key = (product, window, kind, keyword, label)
                 if row := keywords.get(key):
-                    row[5] += sign
-                    row[6] += sign * weight
+                    row[5] += count
+                    row[6] += weight
                 else:
-                    keywords[key] = [*key, sign, sign * weight]
-        for keyword, kind, _, weight, start, end in review.keywords:
-            spans.append((product, kind, keyword, review.window or "", weight, id, start, end))
+                    keywords[key] = [*key, count, weight]
     return [(*key, count) for key, count in reviews.items()], list(keywords.values()), spans
 
 
