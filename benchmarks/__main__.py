@@ -6,6 +6,7 @@ import sys
 SPEED = (
     "shapley",
     "transformer",
+    "english",
     "cnn",
     "korean",
     "splitter",

@@ -97,7 +97,7 @@ def test_built_ins_keep_their_accuracy_and_evaluate_agrees_with_explain(tmp_path
     assert figures["confusion"] == [
         [pairs[true, said] for said in figures["classes"]] for true in figures["classes"]
     ]
-    assert figures["accuracy"] >= least
+    assert figures["sign_accuracy"] >= least
 
 
 @pytest.mark.parametrize("model", BUILT_INS)
@@ -120,7 +120,7 @@ def test_faithfulness_equals_deleting_words_from_the_text():
         rest = reader.explain_text(" ".join(w for i, w in enumerate(words) if (i in top) == keep_top))
         return 1 / (1 + np.exp(-side * result.score)) - 1 / (1 + np.exp(-side * rest.score))
 
-    documents = [segment(text, "ko") for text in texts]
+    documents = [segment(text, "ko", casual=True) for text in texts]
     found = faithfulness(reader.pipelines["ko"], documents, np.concatenate([r.words.value for r in results]))
     expected = [np.mean([fall(r, p, keep) for r in results for p in (10, 20, 50)]) for keep in (False, True)]
     assert [found.comprehensiveness, found.sufficiency] == pytest.approx(expected, abs=1e-4)

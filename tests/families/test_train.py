@@ -12,7 +12,6 @@ from reviewlens.models.weights import read_features, read_weights
 from reviewlens.settings import ExplainSettings
 from reviewlens.text import segment
 from reviewlens.training import cnn
-from reviewlens.training.negations import fault_sentences, negated
 from tests.data import rows
 from tests.families.commands import OPINIONS, THINGS, lines, opinions, run, write
 from tests.tiny import tiny_transformer
@@ -95,17 +94,6 @@ def test_korean_reviews_train_a_korean_cnn(tmp_path):
     bundle = train(tmp_path, rows("naver_shopping", "train", 1500), "--epochs", "1")
     assert bundle.manifest.languages == ("ko",)
     assert bundle.manifest.training["validation"]["accuracy"] > 0.75
-
-
-def test_faults_are_taught_only_if_the_rows_speak_of_them():
-    signs = dict(fault_sentences([segment("소음이 심해요", "ko")] * 20 + [segment("문제가 많아요", "ko")]))
-    assert (signs["소음이 없어요"], signs["소음이 있어요"]) == (1, -1)
-    assert all(text.startswith("소음") for text in signs)
-
-
-def test_only_a_short_plain_opinion_is_negated():
-    text = "정말 예뻐요. 배송이 안 빨라요. 어제 받아서 좋아요."
-    assert list(negated(segment(text, "ko"))) == ["정말 안 예뻐요"]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 import orjson
 
-from reviewlens.cli.labelled import files_argument, load_files, progress_bars
+from reviewlens.cli.labelled import files_argument, label_figures, load_files, progress_bars
 from reviewlens.cli.options import options
 from reviewlens.files import ExampleSettings
 from reviewlens.settings import ExplainSettings
@@ -30,7 +30,7 @@ def command(
     explain: ExplainSettings,
     files: ExampleSettings,
 ) -> None:
-    """Score labels and word values on labelled reviews: tables on a terminal, and JSON when piped."""
+    """Score labels, highlights and word values: tables on a terminal, and JSON when piped."""
     from reviewlens.training.evaluate import evaluate_files
 
     examples = load_files(paths, files)
@@ -52,11 +52,19 @@ def print_evaluation(evaluation: "Evaluation") -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(f"{evaluation.model.name} ({evaluation.model.digest})", style="bold")
     console.print(f"{evaluation.reviews:,} reviews. Rows left out: {counted(evaluation.left_out)}.")
-    console.print(
-        f"Accuracy {evaluation.accuracy:.1%}, macro F1 {evaluation.macro_f1:.3f}, "
-        f"micro F1 {evaluation.micro_f1:.3f}."
-    )
-    console.print(_confusion(evaluation))
+    if evaluation.accuracy is not None:
+        console.print(f"Accuracy {label_figures(vars(evaluation))}.")
+        if evaluation.sign_accuracy is not None:
+            console.print(
+                f"The score's sign is right for {evaluation.sign_accuracy:.1%} of the rows that lean."
+            )
+        console.print(_confusion(evaluation))
+    if evaluation.marks and evaluation.every_word:
+        table = Table("F1 against the marks", "words", "complaints", "topics", "aspects", "opposite colour")
+        for name, marks in ("highlights", evaluation.marks), ("every word as praise", evaluation.every_word):
+            f1 = marks.words, marks.complaints, marks.topics, marks.aspects
+            table.add_row(name, *("" if one is None else f"{one:.3f}" for one in f1), f"{marks.opposite:.1%}")
+        console.print(table)
     if evaluation.faithfulness and evaluation.random_words:
         table = Table(
             "words chosen by", "comprehensiveness (higher is better)", "sufficiency (lower is better)"

@@ -1,8 +1,8 @@
 """What `train`, `calibrate` and `evaluate` share: their files, their output folder and their progress."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -26,8 +26,10 @@ output_option = click.option(
 )
 
 
-def load_files(paths: Sequence[Path], settings: FileSettings) -> list[list[Example]]:
-    return [load_examples(path, settings) for path in paths]
+def load_files(
+    paths: Sequence[Path], settings: FileSettings, *, needs_answers: bool = True
+) -> list[list[Example]]:
+    return [load_examples(path, settings, needs_answers=needs_answers) for path in paths]
 
 
 def progress_bars() -> "Progress":
@@ -37,6 +39,12 @@ def progress_bars() -> "Progress":
 
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     return Progress(console=console, transient=True, disable=not console.is_terminal)
+
+
+def label_figures(figures: Mapping[str, Any]) -> str:
+    return (
+        f"{figures['accuracy']:.1%}, macro F1 {figures['macro_f1']:.3f}, micro F1 {figures['micro_f1']:.3f}"
+    )
 
 
 def announce(bundle: "Bundle") -> None:

@@ -45,10 +45,10 @@ def reading(
         raise errors[0]
 
 
-def load_examples(file: Path, settings: FileSettings) -> list[Example]:
+def load_examples(file: Path, settings: FileSettings, *, needs_answers: bool = True) -> list[Example]:
     """A file's labelled reviews."""
     with _waiting(f"Reading {file.name}"):
-        return list(read_examples(file, settings))
+        return list(read_examples(file, settings, needs_answers=needs_answers))
 
 
 @contextmanager

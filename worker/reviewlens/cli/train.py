@@ -3,7 +3,14 @@ from pathlib import Path
 
 import click
 
-from reviewlens.cli.labelled import announce, files_argument, load_files, output_option, progress_bars
+from reviewlens.cli.labelled import (
+    announce,
+    files_argument,
+    label_figures,
+    load_files,
+    output_option,
+    progress_bars,
+)
 from reviewlens.cli.options import options
 from reviewlens.errors import SettingsError
 from reviewlens.files import ExampleSettings
@@ -21,17 +28,18 @@ def command(
     calibration: CalibrateSettings,
     files: ExampleSettings,
 ) -> None:
-    """Train a model on files of reviews with labels or star ratings, and write it as a bundle."""
+    """Train a model on reviews with marks, labels, star ratings or a teacher, and write it as a bundle."""
     if not all(map(find_spec, ("torch", "transformers", "gensim"))):
         raise SettingsError("Training needs the extra: pip install 'reviewlens[train]'")
     from reviewlens.training.train import train
 
-    examples = load_files(paths, files)
+    examples = load_files(paths, files, needs_answers=settings.teacher is None)
     with progress_bars() as progress:
         bundle = train(examples, output, settings, calibration, progress)
     announce(bundle)
     figures = bundle.manifest.training["validation"]
-    click.echo(
-        f"On {figures['reviews']:,} held-out reviews: accuracy {figures['accuracy']:.1%}, "
-        f"macro F1 {figures['macro_f1']:.3f}, micro F1 {figures['micro_f1']:.3f}."
-    )
+    held_out = f"On {figures['reviews']:,} held-out reviews:"
+    if "accuracy" in figures:
+        click.echo(f"{held_out} accuracy {label_figures(figures)}.")
+    if marks := figures.get("marks"):
+        click.echo(f"{held_out} the F1 of highlighted words is {marks['words']}.")

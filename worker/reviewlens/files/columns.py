@@ -51,6 +51,10 @@ USUAL_NAMES = {
         class target intent 분류
         """,
     "labels": "labels",
+    "marks": """
+        triples
+        spans
+        """,
     "rating": """
         rating reviewrating reviewsrating 평점 별점 구매자평점
         stars star starrating ratings overall reviewscore

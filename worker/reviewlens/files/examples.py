@@ -12,12 +12,13 @@ from reviewlens.errors import InputError
 from reviewlens.files.cells import cell, id_of, language_of, text_of, whole
 from reviewlens.files.columns import Layout, listed
 from reviewlens.files.formats.source import Cells
+from reviewlens.files.marks import Mark, marks_of
 from reviewlens.files.rows import Rows
 from reviewlens.files.settings import FileSettings
 from reviewlens.messages import Review
 from reviewlens.records.values import kind_of
 
-_ROLES = ("text", "id", "language", "label", "labels", "rating")
+_ROLES = ("text", "id", "language", "label", "labels", "rating", "marks")
 _PRINTED_LIST = re.compile(r"""\[(['"].*['"])?\]""")
 _BETWEEN_LABELS = re.compile(r"""[,;|]|(?<=['"\d])\s+(?=['"\d])""")  # NumPy prints ['a' 'b'] and [3 14].
 _RATING = re.compile(
@@ -29,19 +30,22 @@ _STARS = re.compile("([★⭐]\ufe0f?)+☆*")
 
 @dataclass(frozen=True)
 class Example:
-    """A review, without its product and time, and whichever of the three its row has."""
+    """A review, without its product and time, and whichever answers its row has."""
 
     review: Review
     label: str | None
     labels: tuple[str, ...] | None
     rating: float | None
+    marks: tuple[Mark, ...] | None = None  # Empty if it was read, and holds no opinion.
 
 
-def read_examples(path: Path | str, settings: FileSettings | None = None) -> Iterator[Example]:
+def read_examples(
+    path: Path | str, settings: FileSettings | None = None, *, needs_answers: bool = True
+) -> Iterator[Example]:
     """Every row, labelled or not. The file is read whole, so any error comes before the first example."""
     rows = Rows(Path(path), settings or FileSettings(), _ROLES)
     examples = list(rows.converted(partial(_example, is_json=rows.source.is_json)))
-    if examples and not rows.found.keys() & {"label", "labels", "rating"}:
+    if examples and needs_answers and not rows.found.keys() & {"label", "labels", "rating", "marks"}:
         raise InputError(
             f"{rows.name}: there is no column of labels or ratings; its columns are "
             f"{listed(rows.column_names)}. Pass --label-column, --labels-column or --rating-column."
@@ -67,10 +71,11 @@ def _example(number: int, cells: Cells, layout: Layout, is_json: bool) -> Exampl
         number if review_id is None else review_id, text_of(cells, layout, is_json), language=language
     )
     label, rating = cell(cells, layout, "label"), _rating(cell(cells, layout, "rating"))
+    marks = marks_of(cell(cells, layout, "marks"), review.text)
     if type(label) is list or (type(label) is str and _PRINTED_LIST.fullmatch(label)):
-        return Example(review, None, _labels(label), rating)
+        return Example(review, None, _labels(label), rating, marks)
     labels = _labels(cell(cells, layout, "labels")) if "labels" in layout else None
-    return Example(review, None if label is None else _label(label), labels, rating)
+    return Example(review, None if label is None else _label(label), labels, rating, marks)
 
 
 def _usual_spellings(examples: list[Example]) -> dict[str, str]:

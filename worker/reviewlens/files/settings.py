@@ -46,4 +46,5 @@ class ExampleSettings(FileSettings):
 
     label_column: str | None = setting(None, "Column with the review's class, or `none`.")
     labels_column: str | None = setting(None, "Column with a list of classes, or `none`.")
+    marks_column: str | None = setting(None, "Column with the marked opinions, or `none`.")
     rating_column: str | None = setting(None, "Column with the star rating, or `none`.")

@@ -31,7 +31,7 @@ def calibrate(
     with new_folder(output) as folder:
         pipeline, languages = routed(files, explain)[0]
         source = pipeline.model.bundle
-        rows, left_out = labelled(files, source.manifest.task, languages)
+        rows, left_out = labelled(files, source.manifest.task, languages, casual=pipeline.casual)
         if left_out:
             progress.console.print(f"Rows left out: {counted(left_out)}.")
         manifest = replace(
@@ -49,15 +49,16 @@ def calibrate(
 
 
 def fit_thresholds(
-    pipeline: Pipeline, rows: Labelled, settings: CalibrateSettings, progress: Progress
+    pipeline: Pipeline, rows: Labelled, settings: CalibrateSettings, progress: Progress, *, cuts: bool = True
 ) -> Thresholds:
-    """The model's thresholds, with those that its task uses fitted to the rows."""
-    manifest, predictions = pipeline.model.bundle.manifest, predict(pipeline, rows, progress)
+    """The model's thresholds, fitted to the rows. Without `cuts`, those that decide labels are left alone."""
+    manifest = pipeline.model.bundle.manifest
     thresholds = manifest.thresholds
-    if manifest.task == "sentiment":
-        thresholds = _fit_sentiment(thresholds, predictions, rows)
-    elif manifest.task == "multilabel":
-        probability, most = label_cuts(predictions.probabilities, table(rows.answers, manifest.labels))
+    if cuts and manifest.task == "sentiment":
+        thresholds = _fit_sentiment(thresholds, predict(pipeline, rows, progress), rows)
+    elif cuts and manifest.task == "multilabel":
+        chances = predict(pipeline, rows, progress).probabilities
+        probability, most = label_cuts(chances, table(rows.answers, manifest.labels))
         thresholds = replace(thresholds, label_probability=probability, max_labels=most)
     if not settings.sample:
         return thresholds

@@ -16,7 +16,6 @@ from reviewlens.settings import Scope
 from reviewlens.training.cnn_designs import DESIGNS, MOST_FEATURES
 from reviewlens.training.cnn_network import CnnNetwork
 from reviewlens.training.course import Course
-from reviewlens.training.negations import with_negations
 
 SHORT_TEXT_WORDS = 50
 SKIP_GRAM_TOKENS = 15_000_000  # Read in all, over as many passes as that takes, up to SKIP_GRAM_PASSES.
@@ -30,8 +29,6 @@ def train(course: Course, folder: Path) -> Bundle:
     short = median(len(document.words) for document in documents) < SHORT_TEXT_WORDS
     shape, recipe = DESIGNS[kind, course.settings.layers or (1 if short else 2)]
 
-    if kind == "subwords" and manifest.task == "sentiment":
-        course = with_negations(course)
     features = course.features(SPELLINGS[kind], least_count=2)[: MOST_FEATURES[kind]]
     vocabulary = Vocabulary(features, SPELLINGS[kind])
     network = CnnNetwork(skip_gram_start(course, vocabulary, shape.dimensions), shape, len(manifest.labels))

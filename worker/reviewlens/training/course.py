@@ -11,8 +11,9 @@ from reviewlens.arrays import BoolArray, FloatArray, IntArray, edges
 from reviewlens.models.bundle import Manifest
 from reviewlens.models.model import Rows
 from reviewlens.models.vocabulary import Spelling
-from reviewlens.text.document import Document
-from reviewlens.training.loop import Lesson, Network, Recipe, fit
+from reviewlens.text.document import Document, word_counts
+from reviewlens.training.classes import ClassDataset
+from reviewlens.training.loop import Network, Recipe, fit
 from reviewlens.training.settings import TrainSettings
 
 
@@ -47,18 +48,18 @@ class Course:
 
     def whole_reviews(self, words: Rows) -> Rows:
         """One row a review, from one row a word."""
-        counts = np.array([len(document.words) for document in self.documents])
+        counts = word_counts(self.documents)
         return Rows(words.ids, np.diff(edges(words.lengths)[edges(counts)]))
 
     def teach(self, network: Network, reviews: Rows, recipe: Recipe) -> Network:
         """Train a network on one row a review."""
         training, validation = (
-            self._lesson(reviews, np.flatnonzero(part)) for part in (~self.held_out, self.held_out)
+            self._dataset(reviews, np.flatnonzero(part)) for part in (~self.held_out, self.held_out)
         )
         recipe = replace(recipe, epochs=self.settings.epochs or recipe.epochs)
         return fit(network, training, validation, recipe, self.settings.seed, self.progress)
 
-    def _lesson(self, reviews: Rows, chosen: IntArray) -> Lesson:
+    def _dataset(self, reviews: Rows, chosen: IntArray) -> ClassDataset:
         weights = self.weights[chosen]
         multilabel = self.manifest.task == "multilabel"
-        return Lesson(reviews.take(chosen), self.truth[chosen], weights / weights.mean(), multilabel)
+        return ClassDataset(reviews.take(chosen), self.truth[chosen], weights / weights.mean(), multilabel)

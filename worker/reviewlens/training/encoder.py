@@ -45,14 +45,19 @@ class Encoder(nn.Module):
         return logits.cpu()
 
 
-def train(course: Course, folder: Path) -> Bundle:
-    name, manifest = str(course.settings.encoder), course.manifest
+def encoder_folder(name: str) -> Path:
+    """The files of a hub model, or a folder of them."""
     source = Path(name) if Path(name).exists() else download(name)
     if not convertible(source):
         raise ModelError(
             f"{name} cannot be fine-tuned. It needs a model.safetensors, and a config.json with one of the "
             f"types {', '.join(ARCHITECTURES)}."
         )
+    return source
+
+
+def train(course: Course, folder: Path) -> Bundle:
+    source, manifest = encoder_folder(str(course.settings.encoder)), course.manifest
     logging.set_verbosity_error()  # It warns that the classifier is new, which is the point.
     logging.disable_progress_bar()
     model = AutoModelForSequenceClassification.from_pretrained(

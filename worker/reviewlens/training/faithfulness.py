@@ -12,7 +12,8 @@ from reviewlens.arrays import BoolArray, FloatArray, edges, owners
 from reviewlens.attribution.scores import score
 from reviewlens.models.model import Rows
 from reviewlens.pipeline import Pipeline
-from reviewlens.text import Document
+from reviewlens.reading import read, tokenize
+from reviewlens.text.document import Document, word_counts
 
 PERCENTS = 10, 20, 50  # Of a review's words, rounded up. Each measure is the mean over these.
 
@@ -27,8 +28,8 @@ class Faithfulness:
 
 def faithfulness(pipeline: Pipeline, documents: Sequence[Document], values: FloatArray) -> Faithfulness:
     """`values` are the words', end to end: above zero is positive, or supports the predicted class."""
-    words = pipeline.tokenize(documents)
-    logits = pipeline.logits_of(documents, words)
+    words = tokenize(pipeline.model, documents)
+    logits = read(pipeline.model, documents, words)[0]
     targets = pipeline.judge.decide(logits).targets[:, 0]
     sides = np.ones(len(documents))
     if pipeline.model.bundle.manifest.task == "sentiment":
@@ -39,9 +40,9 @@ def faithfulness(pipeline: Pipeline, documents: Sequence[Document], values: Floa
 
     def fall(kept: BoolArray) -> float:
         rest = Rows(words.ids[np.repeat(kept, words.lengths)], words.lengths * kept)
-        return probability(logits) - probability(pipeline.logits_of(documents, rest))
+        return probability(logits) - probability(read(pipeline.model, documents, rest)[0])
 
-    counts = np.array([len(document.words) for document in documents])
+    counts = word_counts(documents)
     review_of = owners(counts)
     ranks = np.lexsort((-values * sides[review_of], review_of)).argsort() - edges(counts)[review_of]
     tops = [ranks * 100 < percent * counts[review_of] for percent in PERCENTS]

@@ -9,9 +9,9 @@ import numpy as np
 
 from reviewlens.arrays import BoolArray, IntArray
 from reviewlens.errors import InputError
-from reviewlens.files import Example
+from reviewlens.files import Example, Mark
 from reviewlens.models.bundle import Task
-from reviewlens.text import Document, language_of, segment
+from reviewlens.text import Document, is_legible, language_of, segment
 from reviewlens.training.answers import Answer, answers_of
 
 Files = Sequence[Sequence[Example]]
@@ -19,15 +19,19 @@ Files = Sequence[Sequence[Example]]
 
 @dataclass(frozen=True)
 class Labelled:
-    """Documents, with their answers and the number of the file that each is from."""
+    """Documents, with their answers, their marks and the number of the file that each is from."""
 
     documents: list[Document]
-    answers: list[Answer]
+    answers: list[Answer]  # Empty for a row that has none.
+    marks: list[tuple[Mark, ...] | None]
     files: IntArray
 
     def where(self, chosen: BoolArray) -> "Labelled":
         return Labelled(
-            list(compress(self.documents, chosen)), list(compress(self.answers, chosen)), self.files[chosen]
+            list(compress(self.documents, chosen)),
+            list(compress(self.answers, chosen)),
+            list(compress(self.marks, chosen)),
+            self.files[chosen],
         )
 
     def sample(self, count: int) -> list[Document]:
@@ -46,26 +50,38 @@ def _legible(text: str) -> bool:
     return any(map(str.isalnum, text))
 
 
-def labelled(files: Files, task: Task, languages: Sequence[str]) -> tuple[Labelled, dict[str, int]]:
-    """The rows that a model of these languages can use, and how many were left out for each reason."""
-    documents, answers, numbers = [], [], []
+def labelled(
+    files: Files,
+    task: Task,
+    languages: Sequence[str],
+    *,
+    casual: bool = False,
+    marked: bool = False,
+    unanswered: bool = False,
+) -> tuple[Labelled, dict[str, int]]:
+    """The rows that a model of these languages can use, and how many were left out for each reason.
+
+    A row needs an answer. With `marked`, marks will do, and with `unanswered` it needs neither.
+    """
+    documents, answers, marks, numbers = [], [], [], []
     left_out: Counter[str] = Counter()
     for number, file in enumerate(files):
         for example, answer in zip(file, answers_of(file, task), strict=True):
             text = example.review.text
-            if answer is None:
+            if answer is None and not unanswered and not (marked and example.marks is not None):
                 left_out["no label"] += 1
             elif (language := language_of(text, example.review.language)) not in languages:
                 left_out["another language" if _legible(text) else "no words"] += 1
-            elif not (document := segment(text, language)).words:
+            elif not is_legible(document := segment(text, language, casual=casual)):
                 left_out["no words"] += 1
             else:
                 documents.append(document)
-                answers.append(answer)
+                answers.append(answer or ())
+                marks.append(example.marks)
                 numbers.append(number)
     if not documents:
         raise InputError(f"No row can be used for {task}. Rows left out: {counted(left_out)}.")
-    return Labelled(documents, answers, np.array(numbers)), dict(left_out)
+    return Labelled(documents, answers, marks, np.array(numbers)), dict(left_out)
 
 
 def counted(left_out: dict[str, int]) -> str:

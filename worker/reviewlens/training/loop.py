@@ -1,31 +1,23 @@
 """The training loop of every family: AdamW, a running average of the weights, and early stopping."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
-from typing import Protocol, TypeVar, runtime_checkable
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import torch
 from rich.progress import Progress
 from torch import Tensor, nn
-from torch.nn import functional
 
-from reviewlens.arrays import BoolArray, FloatArray, IntArray
-from reviewlens.models.model import Rows
-from reviewlens.training.scores import micro_f1
+from reviewlens.arrays import FloatArray, IntArray
 
-Network = TypeVar("Network", bound=nn.Module)  # Maps Rows to (rows, labels) logits.
+Network = TypeVar("Network", bound=nn.Module)
 
-WARM_UP_STEPS = 20
+WARM_UP_STEPS, WARM_UP_SHARE = 20, 0.05
 PATIENCE = 2  # Epochs without a better validation score before training stops.
-
-
-@runtime_checkable
-class Adversarial(Protocol):
-    def hardest(self, rows: Rows, loss: Callable[[Tensor], Tensor]) -> Tensor:
-        """The logits, after a small change to the inputs that raises the loss."""
 
 
 @dataclass(frozen=True)
@@ -38,53 +30,74 @@ class Recipe:
     weight_decay: float = 0.0
     epsilon: float = 1e-8
     least_steps: int = 100  # An epoch over a small file goes round it until it has made this many.
+    anneals: bool = False  # Whether the rate falls to zero over the epochs, and gradients are clipped.
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """Tokenized reviews with their answers."""
+class Dataset(Protocol):
+    """Reviews, and what a network should make of them."""
 
-    rows: Rows
-    truth: BoolArray  # (reviews, labels)
-    weights: FloatArray  # (reviews,) how much each counts, about 1 on average.
-    multilabel: bool
+    @property
+    def weights(self) -> FloatArray:
+        """(reviews,) how much each counts, about 1 on average."""
+
+    def loss(self, network: nn.Module, batch: IntArray) -> Tensor: ...
+
+    def score(self, network: nn.Module, batch_size: int) -> tuple[float, float]:
+        """A figure to raise; then minus the loss, to break ties."""
 
 
 def fit(
-    network: Network, training: Lesson, validation: Lesson, recipe: Recipe, seed: int, progress: Progress
+    network: Network,
+    training: Dataset,
+    validation: Dataset,
+    recipe: Recipe,
+    seed: int,
+    progress: Progress,
+    checkpoint: Path | None = None,
 ) -> Network:
-    """The averaged network at its best on the validation rows."""
-    optimizer = torch.optim.AdamW(
-        network.parameters(),
-        recipe.learning_rate,
-        eps=recipe.epsilon,
-        weight_decay=recipe.weight_decay,
-        fused=True,
-    )
-    warm_up = torch.optim.lr_scheduler.LinearLR(optimizer, 0.05, total_iters=WARM_UP_STEPS)
-    batches = _batches(training.weights, recipe.batch_size, np.random.default_rng(seed))
+    """The averaged network at its best on the validation rows. It goes on from any `checkpoint`."""
     steps = max(len(training.weights) // recipe.batch_size, recipe.least_steps)
-    average = deepcopy(network).eval().requires_grad_(False)
-    best, best_epoch, best_score = average, 0, (-np.inf, -np.inf)
+    learnt = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    optimizer = torch.optim.AdamW(
+        learnt, recipe.learning_rate, eps=recipe.epsilon, weight_decay=recipe.weight_decay, fused=True
+    )
+    average, best = deepcopy(network).eval(), deepcopy(network).eval()
+    means = [parameter.requires_grad_(False) for parameter in average.parameters() if parameter.requires_grad]
+    kept: dict[str, Any] = {"network": network, "average": average, "best": best, "optimizer": optimizer}
+    scores = _resume(checkpoint, kept) if checkpoint and checkpoint.exists() else []
+    batches = _batches(training.weights, recipe.batch_size, np.random.default_rng(seed))
+    batches = islice(batches, len(scores) * steps, None)
     network.train()
-    for epoch in range(1, recipe.epochs + 1):
-        bar = progress.add_task(f"Epoch {epoch}", total=steps)
-        for step, batch in enumerate(islice(batches, steps), (epoch - 1) * steps):
+    for done in range(len(scores), recipe.epochs):
+        if scores and done - scores.index(max(scores)) > PATIENCE:
+            break
+        bar = progress.add_task(f"Epoch {done + 1}", total=steps)
+        for step, batch in enumerate(islice(batches, steps), done * steps):
+            optimizer.param_groups[0]["lr"] = _rate(recipe, step, recipe.epochs * steps)
             optimizer.zero_grad()
-            _loss(network, training, batch).backward()
+            training.loss(network, batch).backward()
+            if recipe.anneals:
+                nn.utils.clip_grad_norm_(learnt, 1.0, foreach=True)
             optimizer.step()
-            warm_up.step()
-            for mean, latest in zip(average.parameters(), network.parameters(), strict=True):
+            for mean, latest in zip(means, learnt, strict=True):
                 mean.lerp_(latest.detach(), max(1 / steps, 9 / (9 + step)))
             progress.advance(bar)
-        score = _score(average, validation, recipe.batch_size)
+        with torch.no_grad():
+            score = validation.score(average, recipe.batch_size)
         progress.remove_task(bar)
-        progress.console.print(f"Epoch {epoch}: validation score {score[0]:.4f}, loss {-score[1]:.4f}")
-        if score > best_score:
-            best, best_epoch, best_score = deepcopy(average), epoch, score
-        elif epoch - best_epoch >= PATIENCE:
-            break
-    return best
+        progress.console.print(f"Epoch {done + 1}: validation score {score[0]:.4f}, loss {-score[1]:.4f}")
+        if not scores or score > max(scores):
+            best.load_state_dict(average.state_dict())
+        scores.append(score)
+        if checkpoint:
+            _save(checkpoint, kept, scores)
+    return best.requires_grad_(False)
+
+
+def _rate(recipe: Recipe, step: int, steps: int) -> float:
+    if recipe.anneals:
+        return recipe.learning_rate * min((step + 1) / (WARM_UP_SHARE * steps), 1 - step / steps)
+    return recipe.learning_rate * min(0.05 + 0.95 * step / WARM_UP_STEPS, 1)
 
 
 def _batches(weights: FloatArray, size: int, random: np.random.Generator) -> Iterator[IntArray]:
@@ -95,27 +108,18 @@ def _batches(weights: FloatArray, size: int, random: np.random.Generator) -> Ite
         yield from np.array_split(order, max(len(order) // size, 1))
 
 
-def _loss(network: nn.Module, lesson: Lesson, batch: IntArray) -> Tensor:
-    def loss(logits: Tensor) -> Tensor:
-        return _losses(logits, lesson, batch).mean()
-
-    rows = lesson.rows.take(batch)
-    return loss(network.hardest(rows, loss) if isinstance(network, Adversarial) else network(rows))
-
-
-def _losses(logits: Tensor, lesson: Lesson, batch: IntArray) -> Tensor:
-    truth = torch.from_numpy(lesson.truth[batch]).float()
-    if lesson.multilabel:
-        return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none").sum(1)
-    return functional.cross_entropy(logits, truth, reduction="none")
+def _save(checkpoint: Path, kept: dict[str, Any], scores: list[tuple[float, float]]) -> None:
+    draft = checkpoint.with_suffix(".draft")
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    states = {name: part.state_dict() for name, part in kept.items()}
+    torch.save(states | {"scores": scores, "random": torch.get_rng_state()}, draft)
+    draft.replace(checkpoint)
 
 
-def _score(network: nn.Module, lesson: Lesson, batch_size: int) -> tuple[float, float]:
-    """Weighted accuracy, or micro F1 for many labels; then minus the loss, to break ties."""
-    reviews = np.arange(len(lesson.truth))
-    batches = np.array_split(reviews, -(-len(reviews) // batch_size))
-    logits = torch.cat([network(lesson.rows.take(batch)) for batch in batches])
-    loss = float(np.average(_losses(logits, lesson, reviews).numpy(), weights=lesson.weights))
-    if lesson.multilabel:
-        return max(micro_f1(lesson.truth, logits.numpy() > cut) for cut in (-2, -1, 0)), -loss
-    return float(np.average(lesson.truth[reviews, logits.argmax(1).numpy()], weights=lesson.weights)), -loss
+def _resume(checkpoint: Path, kept: dict[str, Any]) -> list[tuple[float, float]]:
+    """Restore the parts, and give the scores of the epochs so far."""
+    stored = torch.load(checkpoint, weights_only=True)
+    for name, part in kept.items():
+        part.load_state_dict(stored[name])
+    torch.set_rng_state(stored["random"])
+    return list(stored["scores"])

@@ -22,13 +22,14 @@ def main_languages(counts: Counter[str]) -> tuple[str, ...]:
     return tuple(language for language, count in counts.most_common() if count >= most * LEAST_LANGUAGE_SHARE)
 
 
+def require_enough(rows: Labelled) -> None:
+    if (texts := len({document.text for document in rows.documents})) < LEAST_TEXTS:
+        raise InputError(f"Training needs at least {LEAST_TEXTS} different labelled reviews, not {texts}.")
+
+
 def classes_of(rows: Labelled, task: Task) -> tuple[str, ...]:
     """The classes that get a logit. Neutral is a band of the sentiment score, so it gets none."""
     texts = {document.text: answer for document, answer in zip(rows.documents, rows.answers, strict=True)}
-    if len(texts) < LEAST_TEXTS:
-        raise InputError(
-            f"Training needs at least {LEAST_TEXTS} different labelled reviews, not {len(texts)}."
-        )
     counts = Counter(name for answer in texts.values() for name in answer)
     if task == "sentiment":
         if min(counts[NEGATIVE], counts[POSITIVE]) < 2:
@@ -64,9 +65,15 @@ def learnable(rows: Labelled, task: Task) -> BoolArray:
     return np.array([task != "sentiment" or answer != (NEUTRAL,) for answer in rows.answers])
 
 
-def balancing_weights(rows: Labelled, truth: BoolArray, task: Task) -> FloatArray:
-    """Each class counts the same. A file counts as the root of its size, so a small one is not drowned."""
+def file_weights(rows: Labelled) -> FloatArray:
+    """A file counts as the root of its size, so a small one is not drowned."""
     weights: FloatArray = np.bincount(rows.files)[rows.files] ** -0.5
+    return weights
+
+
+def balancing_weights(rows: Labelled, truth: BoolArray, task: Task) -> FloatArray:
+    """The files' weights, changed so that each class counts the same."""
+    weights = file_weights(rows)
     if task != "multilabel":
         classes = truth.argmax(axis=1)
         weights /= np.bincount(classes, weights)[classes]

@@ -13,7 +13,7 @@ from reviewlens.text import Document
 from reviewlens.training.answers import Answer
 from reviewlens.training.labelled import Labelled
 
-LABELLED_AT_ONCE, EXPLAINED_AT_ONCE = 256, 8
+LABELLED_AT_ONCE, EXPLAINED_AT_ONCE = 256, 32
 
 
 @dataclass(frozen=True)
@@ -30,19 +30,15 @@ def predict(pipeline: Pipeline, rows: Labelled, progress: Progress) -> Predictio
     manifest, classes = pipeline.model.bundle.manifest, pipeline.judge.classes
     if manifest.task != "sentiment" and (foreign := set().union(*rows.answers) - set(classes)):
         raise InputError(f"{manifest.name} has no class {min(foreign)[:40]!r}. It has {', '.join(classes)}.")
-    batches = [
+    verdicts = [
         pipeline.judge.decide(pipeline.logits(batch))
         if manifest.thresholds.relevance is None
         else pipeline.explain(batch).verdicts
-        for batch in _batches(rows.documents, LABELLED_AT_ONCE, progress, "Labelling")
+        for batch in batches(rows.documents, LABELLED_AT_ONCE, progress, "Labelling")
     ]
-    answers: list[Answer] = [
-        tuple(listed)[:count] if manifest.task == "multilabel" else (str(label),)
-        for batch in batches
-        for label, listed, count in zip(batch.labels, batch.listed, batch.predicted, strict=True)
-    ]
-    scores = np.concatenate([batch.scores[:, 0] for batch in batches])
-    return Predictions(answers, scores, np.concatenate([batch.probabilities for batch in batches]))
+    answers = [answer for batch in verdicts for answer in batch.predictions]
+    scores = np.concatenate([batch.scores[:, 0] for batch in verdicts])
+    return Predictions(answers, scores, np.concatenate([batch.probabilities for batch in verdicts]))
 
 
 def word_values(
@@ -50,13 +46,13 @@ def word_values(
 ) -> tuple[list[Document], FloatArray]:
     """The documents as far as they were explained, and the values of their words, end to end."""
     found = [
-        pipeline.explain(batch) for batch in _batches(documents, EXPLAINED_AT_ONCE, progress, "Explaining")
+        pipeline.explain(batch) for batch in batches(documents, EXPLAINED_AT_ONCE, progress, "Explaining")
     ]
     explained = [document for batch in found for document in batch.documents]
     return explained, np.concatenate([batch.attribution.values[:, 0] for batch in found])
 
 
-def _batches(
+def batches(
     documents: Sequence[Document], size: int, progress: Progress, title: str
 ) -> Iterator[Sequence[Document]]:
     bar = progress.add_task(title, total=len(documents))

@@ -7,6 +7,9 @@ from reviewlens.errors import SettingsError
 from reviewlens.models.bundle import Task, WordWeight
 from reviewlens.settings import CacheSettings, Device, require_range, setting
 
+NEW = "new"
+SENTIMENT_ONLY = "polarity", "tagger"
+
 
 @dataclass(frozen=True)
 class SampleSettings:
@@ -33,8 +36,20 @@ class CalibrateSettings(SampleSettings):
 class TrainSettings(CacheSettings):
     """What is trained, and on which rows."""
 
-    family: Literal["cnn", "polarity", "encoder"] = setting("cnn", "The kind of model to train.")
-    encoder: str | None = setting(None, "The hub name or folder to fine-tune, with --family encoder.")
+    family: Literal["tagger", "cnn", "polarity", "encoder"] | None = setting(
+        None,
+        "The kind of model to train. Default: a tagger, given marks or a teacher of sentiment; else a CNN.",
+    )
+    encoder: str | None = setting(
+        None,
+        "The hub name or folder to fine-tune. A tagger may also start from another tagger, or from "
+        f"`{NEW}` convolutions. Its default: the language's built-in model.",
+    )
+    teacher: str | None = setting(None, "A model that labels, and tags, the rows that lack labels or marks.")
+    teacher_rows: int | None = setting(
+        None, "The most rows of each file that the teacher tags. Default: all."
+    )
+    prune: int | None = setting(None, "Units to keep in each feed-forward layer of a tagger, for speed.")
     task: Task | None = setting(None, "What the labels are. Default: what they look like.")
     name: str | None = setting(None, "The model's name in results. Default: the output folder's.")
     credit: str | None = setting(None, "Where the data is from, kept in the bundle.")
@@ -51,9 +66,13 @@ class TrainSettings(CacheSettings):
         require_range("epochs", self.epochs, 1)
         require_range("layers", self.layers, 1, 2)
         require_range("seed", self.seed, 0, 2**32 - 1)
-        if (self.family == "encoder") != (self.encoder is not None):
+        require_range("prune", self.prune, 16)
+        require_range("teacher_rows", self.teacher_rows, 1)
+        if self.family in ("cnn", "polarity", "encoder") and (self.family == "encoder") != bool(self.encoder):
             raise SettingsError("--family encoder and --encoder NAME go together.")
-        if self.family != "cnn" and (self.layers or self.word_weight != "sum"):
+        if self.family not in (None, "cnn") and self.shapes_a_cnn:
             raise SettingsError("--layers and --word-weight are for --family cnn only.")
-        if self.family == "polarity" and self.task not in (None, "sentiment"):
-            raise SettingsError("The polarity network learns sentiment only. Use --family cnn for classes.")
+
+    @property
+    def shapes_a_cnn(self) -> bool:
+        return self.layers is not None or self.word_weight != "sum"

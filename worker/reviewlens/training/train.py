@@ -1,16 +1,20 @@
-"""From labelled rows to a calibrated bundle."""
+"""From labelled, marked or taught rows to a calibrated bundle."""
 
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import torch
 from rich.progress import Progress
 
-from reviewlens.models.bundle import Bundle, Manifest, open_bundle, save_bundle
+from reviewlens.errors import InputError, SettingsError
+from reviewlens.messages import NEGATIVE, NEUTRAL, POSITIVE
+from reviewlens.models.bundle import Bundle, Manifest, Task, open_bundle, save_bundle
 from reviewlens.models.load import start_model
 from reviewlens.models.runtime import CUDA, Runtime, choose_runtime
 from reviewlens.pipeline import Pipeline
+from reviewlens.routing import Pipelines
 from reviewlens.settings import ExplainSettings
 from reviewlens.training.answers import task_of
 from reviewlens.training.calibrate import fit_thresholds
@@ -18,8 +22,18 @@ from reviewlens.training.course import Course
 from reviewlens.training.evaluate import evaluate
 from reviewlens.training.labelled import Files, counted, labelled, languages_of, table
 from reviewlens.training.output import new_folder
-from reviewlens.training.plan import balancing_weights, classes_of, hold_out, learnable, main_languages
-from reviewlens.training.settings import CalibrateSettings, TrainSettings
+from reviewlens.training.plan import (
+    balancing_weights,
+    classes_of,
+    file_weights,
+    hold_out,
+    learnable,
+    main_languages,
+    require_enough,
+)
+from reviewlens.training.settings import SENTIMENT_ONLY, CalibrateSettings, TrainSettings
+from reviewlens.training.tagging import train as tagging
+from reviewlens.training.teacher import answered_by
 
 
 def train(
@@ -28,41 +42,52 @@ def train(
     """The same rows, settings and number of threads give the same bundle, on one kind of CPU."""
     explain = ExplainSettings(device=settings.device, threads=settings.threads, cache_dir=settings.cache_dir)
     runtime = choose_runtime(explain)
-    task = settings.task or (
-        "sentiment" if settings.family == "polarity" else task_of([row for file in files for row in file])
-    )
     with new_folder(output) as folder:
         languages = main_languages(languages_of(files))
-        rows, left_out = labelled(files, task, languages)
-        classes = classes_of(rows, task)
+        teacher = None
+        if settings.teacher and languages:
+            teacher = Pipelines(replace(explain, model=(f"{languages[0]}={settings.teacher}",)))[languages[0]]
+        family, task = _family_and_task(files, settings, teacher)
+        tags = family == "tagger"
+        rows, left_out = labelled(files, task, languages, casual=tags, marked=tags, unanswered=bool(teacher))
+        require_enough(rows)
+        if teacher and not tags:
+            rows = answered_by(teacher, rows, progress)
+        classes = (NEGATIVE, NEUTRAL, POSITIVE) if tags else classes_of(rows, task)
         held_out = hold_out(rows, settings.validation_share, settings.seed)
         progress.console.print(
             f"Training a {task} model of {len(classes)} classes on {(~held_out).sum():,} reviews, with "
             f"{held_out.sum():,} more held out. Rows left out: {counted(left_out)}."
         )
 
-        polarity = (-1, 1) if task == "sentiment" else ()
+        polarity = (-1, 0, 1) if tags else (-1, 1) if task == "sentiment" else ()
         manifest = Manifest(settings.name or output.resolve().name, "cnn", task, classes, languages, polarity)
-        taught = rows.where(chosen := learnable(rows, task))
+        taught = rows.where(chosen := np.full(len(held_out), tags) | learnable(rows, task))
         truth = table(taught.answers, classes)
-        weights = balancing_weights(taught, truth, task)
         course = Course(
             manifest,
             taught.documents,
             truth,
-            weights,
+            file_weights(taught) if tags else balancing_weights(taught, truth, task),
             held_out[chosen],
             settings,
             _start_torch(runtime, settings.seed),
             progress,
         )
-        bundle: Bundle = import_module(f"{__package__}.{settings.family}").train(course, folder)
+        if tags:
+            bundle = tagging.train(course, rows, teacher, folder)
+        else:
+            bundle = import_module(f"{__package__}.{family}").train(course, folder)
 
         def pipeline(manifest: Manifest) -> Pipeline:
             return Pipeline(start_model(Bundle(folder, manifest), runtime), languages[0], explain)
 
         validation = rows.where(held_out)
-        thresholds = fit_thresholds(pipeline(bundle.manifest), validation, calibration, progress)
+        if teacher:
+            validation = answered_by(teacher, validation, progress)
+        thresholds = fit_thresholds(
+            pipeline(bundle.manifest), validation, calibration, progress, cuts=not tags
+        )
         manifest = replace(bundle.manifest, thresholds=thresholds)
         record = {
             "credit": settings.credit,
@@ -73,6 +98,29 @@ def train(
         }
         save_bundle(folder, replace(manifest, training=record), list(manifest.files))
     return open_bundle(output)
+
+
+def _family_and_task(files: Files, settings: TrainSettings, teacher: Pipeline | None) -> tuple[str, Task]:
+    """Marks, or a teacher of sentiment, make a tagger unless the settings ask for something else."""
+    examples = [row for file in files for row in file]
+    marked = any(row.marks for row in examples)
+    if teacher:
+        task = teacher.model.bundle.manifest.task
+        if settings.task not in (None, task):
+            raise SettingsError(f"--task is {settings.task}, but the teacher's task is {task}.")
+    else:
+        task = settings.task or ("sentiment" if settings.family in SENTIMENT_ONLY else task_of(examples))
+    can_tag = task == "sentiment" and (marked or teacher is not None)
+    family = settings.family or ("tagger" if can_tag and not settings.shapes_a_cnn else "cnn")
+    if family in SENTIMENT_ONLY and task != "sentiment":
+        raise SettingsError(f"--family {family} learns sentiment only. Use --family cnn for classes.")
+    if family == "tagger" and not can_tag:
+        raise InputError("A tagger needs rows with marks, or a --teacher.")
+    if family != "tagger" and (settings.prune or settings.teacher_rows):
+        raise SettingsError("--prune and --teacher-rows are for --family tagger only.")
+    if family == "cnn" and settings.encoder:
+        raise SettingsError("--encoder is for --family encoder or tagger, and no row has marks.")
+    return family, task
 
 
 def _start_torch(runtime: Runtime, seed: int) -> str:
