@@ -57,10 +57,12 @@ def labels(name, split="train"):
     return [{"text": row["text"], "label": row.get("label")} for row in rows(name, split)]
 
 
+def positive(reviews):
+    return [row for row in reviews if row["label"] == "positive"]
+
+
 def fewer_positive(reviews, most):
-    return [r for r in reviews if r["label"] != "positive"] + [
-        r for r in reviews if r["label"] == "positive"
-    ][:most]
+    return [row for row in reviews if row["label"] != "positive"] + positive(reviews)[:most]
 
 
 def english_marks():
@@ -82,11 +84,19 @@ def english():
         "polarity": labels("amazon_polarity"),
         "food": fewer_positive(labels("fine_food"), 2000),
         "clothing": fewer_positive(labels("womens_clothing"), 2500),
+        "praise": positive(labels("womens_clothing"))[2500:5200] + positive(labels("fine_food"))[2000:2600],
         "short": labels("pros_cons")[:9000]
         + labels("uci_sentences")
         + labels("hu_liu")
         + labels("cebab")[::3],
     }
+
+
+def english_with_more_human_marks():
+    """A file counts as the root of its size, so it counts for more as two."""
+    files = english()
+    marks = files.pop("dmaste")
+    return {"dmaste-1": marks[::2], "dmaste-2": marks[1::2]} | files
 
 
 def korean():
@@ -98,29 +108,20 @@ def korean():
 
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-TEACHER = ["--validation-share", "0.01", "--sample", "0"]
+DRAFT = ["--sample", "0", "--smoothness", "0"]  # For a model that is never explained.
+TEACHER = ["--validation-share", "0.01", *DRAFT]
 STUDENT = ["--validation-share", "0.01", "--teacher"]
+PRUNED = ["--prune", "768", "--epochs", "3", "--threads", "2", "--sample", "100"]
 RECIPES = {  # The files, and the flags of `train`.
     "en-teacher": (english_marks, [*TEACHER, "--encoder", "FacebookAI/roberta-base", "--epochs", "2"]),
     "ko-teacher": (korean_marks, [*TEACHER, "--encoder", "FacebookAI/xlm-roberta-base", "--epochs", "3"]),
     "en-wide": (
         english,
-        [*STUDENT, BUNDLES / "en-teacher", "--encoder", MINILM, "--sample", "0", "--epochs", "3"],
+        [*STUDENT, BUNDLES / "en-teacher", "--encoder", MINILM, *DRAFT, "--epochs", "2"],
     ),
     "en-reviews": (
-        english,
-        [
-            *STUDENT,
-            BUNDLES / "en-teacher",
-            "--encoder",
-            BUNDLES / "en-wide",
-            "--prune",
-            "640",
-            "--epochs",
-            "2",
-            "--credit",
-            ENGLISH,
-        ],
+        english_with_more_human_marks,
+        [*STUDENT, BUNDLES / "en-teacher", "--encoder", BUNDLES / "en-wide", *PRUNED, "--credit", ENGLISH],
     ),
     "ko-reviews": (
         korean,

@@ -1,18 +1,22 @@
-"""The English default: its Shapley error by budget, and its speed beside nlptown's BERT-base.
+"""The English default: its Shapley error by budget, its speed beside nlptown's BERT-base, and the worker.
 
-The models take turns on the same Amazon reviews, on one thread, with nothing remembered.
+Arguments choose among `errors`, `speeds` and `worker`.
 """
 
 import sys
+import time
+from collections import Counter
 
 import numpy as np
+import orjson
 
+from benchmarks import streaming
 from benchmarks.harness import cpu_seconds, rows
 from reviewlens import Explainer, ExplainSettings, Review
 from reviewlens.text import pieces, segment
 
 BERT = "nlptown/bert-base-multilingual-uncased-sentiment"
-SENTENCES, EXACT_BUDGET = 60, 2048
+SENTENCES, EXACT_BUDGET = 50, 2048
 
 
 def explainer(**settings):
@@ -32,7 +36,7 @@ def sentences(split):
             start += length
 
 
-def errors(split, **settings):
+def errors(split="test", **settings):
     reviews = [review for review, _ in zip(sentences(split), range(SENTENCES), strict=False)]
 
     def values(**own):
@@ -48,30 +52,38 @@ def errors(split, **settings):
     print(f"| equal shares | {np.mean(even):.3f} |", flush=True)
 
 
-def speeds(count):
-    """BERT-base with Shapley values gets a tenth of the reviews. Each time is divided by its words."""
+def speeds(count=150):
+    """On one thread, with nothing remembered. Shapley values get every tenth review, as BERT-base is slow."""
     reviews = [Review(0, row["text"]) for row in rows("amazon", "test", count)]
-    print(
-        "\n| model | method | reviews | CPU µs a word | reviews a CPU second | times the first |\n"
-        + "|---" * 6
-        + "|"
-    )
+    print("\n| model | method | reviews | CPU µs a word | reviews a CPU second | times the first |")
+    print("|---" * 6 + "|")
     first = None
-    for model, method, share in [
-        (BERT, "shapley", 10), (BERT, "lrp", 1), ("en-reviews", "shapley", 10), ("en-reviews", "shapley", 1),
-        ("en-reviews", "lrp", 1),
-    ]:  # fmt: skip
-        own, ready = (
-            reviews[::share],
-            explainer(model=(model,), method=method, phrases="values" if model == BERT else "tagger"),
-        )
-        seconds = cpu_seconds(lambda own=own, ready=ready: list(ready.stream(own)))
-        cost = seconds / sum(len(review.text.split()) for review in own)
-        first = first or cost
-        figures = f"{len(own)} | {cost * 1e6:,.0f} | {len(own) / seconds:.1f} | {first / cost:.1f}"
-        print(f"| {model} | {method} | {figures} |", flush=True)
+    for model, phrases in (BERT, "values"), ("en-reviews", "tagger"):
+        for method, own in ("shapley", reviews[::10]), ("lrp", reviews):
+            ready = explainer(model=(model,), method=method, phrases=phrases)
+            seconds = cpu_seconds(lambda own=own, ready=ready: list(ready.stream(own)))
+            cost = seconds / sum(len(review.text.split()) for review in own)
+            first = first or cost
+            figures = f"{len(own)} | {cost * 1e6:,.0f} | {len(own) / seconds:.1f} | {first / cost:.1f}"
+            print(f"| {model} | {method} | {figures} |", flush=True)
+
+
+def worker():
+    """Every Amazon test review, through Kafka and one worker at its defaults."""
+    records = [(row["id"].encode(), orjson.dumps(row)) for row in rows("amazon", "test")]
+    with streaming.cluster() as new_rig, new_rig() as rig:
+        child, _ = streaming.start_worker(rig, choices=())
+        started, used = time.monotonic(), streaming.cpu_seconds([child])
+        streaming.publish(rig, records)
+        rig.settle(seconds=1800)
+        seconds, used = time.monotonic() - started, streaming.cpu_seconds([child]) - used
+        statuses = Counter(result["status"] for result in rig.results().values())
+        counted = sum(total["reviews"] for (_, window), total in rig.totals().items() if window == "all")
+        print(f"\nThe worker: {dict(statuses)} and {counted:,} in the totals, of {len(records):,} reviews.")
+        print(f"{seconds:.0f} s, {used:.0f} CPU s, {streaming.peak_megabytes(child):.0f} MB at the peak.")
 
 
 if __name__ == "__main__":
-    errors("test")
-    speeds(*map(int, sys.argv[1:] or [300]))
+    for part in errors, speeds, worker:
+        if part.__name__ in sys.argv or not sys.argv[1:]:
+            part()

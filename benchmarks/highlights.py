@@ -2,7 +2,7 @@
 
     python -m benchmarks.highlights [--method lrp] [--phrases values] [--model NAME]
 
-It takes about ten minutes with Shapley values, and two with LRP.
+It takes about five CPU minutes.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Each default through the Python API and the file command, and how time grows with length and count.
 
-It takes about ten minutes. Arguments choose the cases whose names hold them.
+It takes about three minutes. Arguments choose the cases whose names hold them.
 """
 
 import os
@@ -18,7 +18,7 @@ from reviewlens import Explainer, ExplainSettings, Review
 # Its data, the usual number of reviews, and its settings.
 CASES = {
     "English default, Shapley": ("amazon", 5, {}),
-    "English default, LRP": ("amazon", 20, {"method": "lrp"}),
+    "English default, LRP": ("amazon", 50, {"method": "lrp"}),
     "Korean default": ("nsmc", 4_000, {"model": "ko-reviews"}),  # Named, since a few rows are in English.
     "ko-dnn": ("nsmc", 4_000, {"model": "ko-dnn"}),
 }

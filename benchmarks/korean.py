@@ -1,46 +1,60 @@
-"""`explain` with the Korean default, beside bare MeCab parsing of the same reviews.
+"""The Korean default, beside bare MeCab parsing of the same reviews, in CPU time on one thread.
 
-Both read each review of the test splits once, on one thread, so every cache starts cold. They take turns
-on slices of the reviews, so that a change in the machine's speed falls on both.
+The command's time is that of its whole process: starting, reading the file twice, and printing. The API's
+starts once the model is loaded. Each reads every review once, so all caches start cold.
 """
 
+import resource
+import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
+import orjson
 from mecab_ko import Tagger
 
 from benchmarks.harness import cpu_seconds, rows
-from reviewlens.explainer import Explainer
-from reviewlens.messages import Review
-from reviewlens.settings import ExplainSettings
+from reviewlens import Explainer, ExplainSettings, Review
 
-SLICE = 1000
-
-
-def measure(explainer, tagger, texts):
-    parsing = explaining = 0.0
-    for start in range(0, len(texts), SLICE):
-        reviews = [
-            Review(index, text, language="ko")
-            for index, text in enumerate(texts[start : start + SLICE], start)
-        ]
-        parsing += cpu_seconds(lambda batch=reviews: [tagger.parse(review.text) for review in batch])
-        explaining += cpu_seconds(lambda batch=reviews: list(explainer.stream(batch)))
-    return parsing, explaining
+SETS = {
+    "shopping": [
+        ("naver_shopping", "test"),
+        ("naver_shopping", "train"),
+        ("naver_shopping_more", "unlabelled"),
+    ],
+    "films": [("nsmc", "test")],
+}
 
 
-def main(count=20_000):
-    explainer, tagger = Explainer(ExplainSettings(device="cpu", threads=1)), Tagger()
-    explainer.explain([Review(0, "모델과 사전을 읽어서 좋아요")])
-    print("| reviews | count | MeCab, a CPU second | explain, a CPU second | share of MeCab's speed |")
-    print("|---|---|---|---|---|")
-    for name in ("naver_shopping", "nsmc"):
-        texts = [row["text"] for row in rows(name, "test", count)]
-        for text in texts:  # Pages the dictionary in, for both.
-            tagger.parse(text)
-        parsing, explaining = measure(explainer, tagger, texts)
-        speeds = f"{len(texts) / parsing:,.0f} | {len(texts) / explaining:,.0f}"
-        print(f"| {name} | {len(texts):,} | {speeds} | {parsing / explaining:.0%} |")
+def through_command(texts):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "reviews.jsonl")
+        path.write_bytes(
+            b"\n".join(orjson.dumps({"id": f"r{n}", "text": text}) for n, text in enumerate(texts))
+        )
+        command = [sys.executable, "-m", "reviewlens", "explain", path, "--model=ko-reviews", "--threads=1"]
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
+
+
+def through_api(texts):
+    explainer = Explainer(ExplainSettings(model=("ko-reviews",), device="cpu", threads=1))
+    explainer.warm_up()
+    return cpu_seconds(lambda: sum(1 for _ in explainer.stream(Review(0, text) for text in texts)))
+
+
+def bare_mecab(texts):
+    tagger = Tagger()
+    for text in texts:  # Pages the dictionary in.
+        tagger.parse(text)
+    return cpu_seconds(lambda: [tagger.parse(text) for text in texts])
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    print("| reviews a CPU second | MeCab alone | `explain FILE` | the Python API |\n|---|---|---|---|")
+    for name, parts in SETS.items():
+        texts = [row["text"] for part in parts for row in rows(*part)]
+        bare, *ours = (measure(texts) for measure in (bare_mecab, through_command, through_api))
+        shares = " | ".join(f"{len(texts) / seconds:,.0f} ({bare / seconds:.0%})" for seconds in ours)
+        print(f"| {len(texts):,} {name} | {len(texts) / bare:,.0f} | {shares} |", flush=True)

@@ -63,10 +63,10 @@ def launch(rig, *arguments):
     return child
 
 
-def start_worker(rig):
-    """At its defaults, on ko-dnn and one inference thread. Also gives the seconds until it was ready."""
+def start_worker(rig, choices=("--model", "ko-dnn", "--threads", 1)):
+    """At its defaults, but for `choices`. Also gives the seconds until it was ready."""
     started = time.monotonic()
-    flags = ("--model", "ko-dnn", "--threads", 1, "--state-dir", rig.folder / "state", "--http-port", 0)
+    flags = (*choices, "--state-dir", rig.folder / "state", "--http-port", 0)
     child = launch(rig, "reviewlens", "worker", *rig.flags(), *flags)
     wait_for_line(child, "state is ready")
     return child, time.monotonic() - started

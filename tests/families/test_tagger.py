@@ -182,6 +182,9 @@ def test_marks_and_flags_that_cannot_work_are_refused(tmp_path, change, flags, m
 
 def test_a_tagger_needs_marks_or_a_teacher(tmp_path):
     assert "needs rows with marks" in train(tmp_path / "a", opinions(60), "--family", "tagger", fails=True)
+    assert "pass --teacher en=ko-dnn" in train(
+        tmp_path / "a", opinions(60), "--teacher", "ko-dnn", fails=True
+    )
     classes = tiny_transformer(tmp_path / "classes", labels=("spam", "ham"))
     flags = "--family", "tagger", "--teacher", classes
     assert "learns sentiment only" in train(tmp_path / "b", opinions(60), *flags, fails=True)

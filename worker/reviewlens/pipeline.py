@@ -44,8 +44,9 @@ class Pipeline:
         choices = self.method, self.scope, budget_of(model, settings)
         self.ref = ModelRef(manifest.name, result_digest(model, self.tagger, settings, choices))
         longest = WORDS_PER_SENTENCE if self.scope == "sentence" else min(self._attributor.max_words, 512)
-        tokens = (self._attributor.evaluations(np.arange(1, longest + 1)) / 2 + 1) * TOKENS_PER_WORD
-        self._word_seconds: list[float] = (tokens * model.seconds_per_token + SECONDS_PER_WORD).tolist()
+        passes = self._attributor.evaluations(np.arange(1, longest + 1)) / 2
+        seconds = passes * model.seconds_per_token + (self.tagger or model).seconds_per_token
+        self._word_seconds: list[float] = (seconds * TOKENS_PER_WORD + SECONDS_PER_WORD).tolist()
 
     def explain(self, documents: Sequence[Document]) -> Findings:
         passages, owners = self._passages(documents)

@@ -11,7 +11,7 @@ from reviewlens.messages import Method
 
 T = TypeVar("T")
 
-DEFAULT_BUDGET, TAGGER_BUDGET = 7, 3  # The least that keep the error under 0.12. See docs/performance.md.
+DEFAULT_BUDGET, TAGGER_BUDGET = 7, 6  # The least that keep the error under 0.12. See docs/performance.md.
 
 Device = Literal["auto", "cpu", "cuda"]
 Scope = Literal["sentence", "review"]
@@ -51,8 +51,8 @@ class ExplainSettings(CacheSettings):
     scope: Scope | None = setting(None, "Explain each sentence, or the whole review. Default: the model's.")
     budget: int | None = setting(
         None,
-        f"Model evaluations a word, for Shapley values. Default: {TAGGER_BUDGET} for a tagger and "
-        f"{DEFAULT_BUDGET} for other models, or 8 times that with a background.",
+        f"Model evaluations a word, for Shapley values. Default: {TAGGER_BUDGET} for a transformer tagger "
+        f"and {DEFAULT_BUDGET} for other models, or 8 times that with a background.",
     )
     absent: Absent = setting("delete", "What stands in for an absent word, for Shapley values.")
     background: Path | None = setting(None, "UTF-8 text file to draw words from, with --absent background.")

@@ -10,11 +10,12 @@ from reviewlens.attribution.passages import Attributor
 from reviewlens.attribution.tracing import Tracing
 from reviewlens.errors import SettingsError
 from reviewlens.messages import MAX_TEXT_CHARACTERS, Method
-from reviewlens.models.model import Model, Rows, Tagger, Traceable
+from reviewlens.models.model import Model, Rows, Traceable
 from reviewlens.settings import DEFAULT_BUDGET, TAGGER_BUDGET, ExplainSettings, Scope
 from reviewlens.text import segment
 
 MAX_PLAYERS = {"sentence": 40, "review": 512}  # A game's cost grows with the square of its words.
+TAGGER_PLAYERS = MAX_PLAYERS | {"sentence": 20}  # Its phrases come from the whole review, so little is lost.
 BACKGROUND_DRAWS = 8
 BACKGROUND_CHARACTERS = 20 * MAX_TEXT_CHARACTERS
 
@@ -37,7 +38,8 @@ def attributor(
         )
     absence = _absence(model, language, settings)
     budget = budget_of(model, settings) // absence.draws
-    return Games(model, absence, budget, min(MAX_PLAYERS[scope], settings.max_words))
+    players = TAGGER_PLAYERS if _is_smooth(model) else MAX_PLAYERS
+    return Games(model, absence, budget, min(players[scope], settings.max_words))
 
 
 def budget_of(model: Model, settings: ExplainSettings) -> int:
@@ -46,7 +48,12 @@ def budget_of(model: Model, settings: ExplainSettings) -> int:
 
 
 def _usual_budget(model: Model) -> int:
-    return TAGGER_BUDGET if isinstance(model, Tagger) else DEFAULT_BUDGET
+    return TAGGER_BUDGET if _is_smooth(model) else DEFAULT_BUDGET
+
+
+def _is_smooth(model: Model) -> bool:
+    """Whether it was trained to make its games easy to estimate."""
+    return model.bundle.manifest.family == "transformer-tagger"
 
 
 def _absence(model: Model, language: str, settings: ExplainSettings) -> Absence:

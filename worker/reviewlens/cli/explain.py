@@ -43,6 +43,7 @@ def command(
             sys.stdout.flush()
             if plot:
                 plotted += batch[: MAX_REVIEWS + 1 - len(plotted)]
+    gc.freeze()  # Or the exit spends a second searching the caches of words for cycles.
     if plot:
         save_plot(plotted, plot)
 

@@ -36,7 +36,8 @@ class Highlighter:
         opens = sentence_starts(documents)
         phrases = tagged_phrases(tags, smoothed, opens)
         opinions = list(zip(phrases.starts.tolist(), phrases.ends.tolist(), strict=True))
-        return list(self._marked(documents, phrases, opinions, topics_of(phrases, tags, opens)))
+        topics = topics_of(phrases, tags, opens, clause_starts(documents))
+        return list(self._marked(documents, phrases, opinions, topics))
 
     def by_values(
         self, documents: Sequence[Document], values: FloatArray, smoothed: FloatArray

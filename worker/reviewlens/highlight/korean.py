@@ -9,7 +9,7 @@ from reviewlens.text.korean.morphemes import parse
 
 MOST_WORDS = 4
 
-_NOT_HEADS = {"auxiliary", "degree", "negation", "emoticon", "conjunction"}
+_NOT_HEADS = {"auxiliary", "degree", "negation", "emoticon", "conjunction", "function"}
 _TELLING = {"잘", "덜", "더", "다시는"}  # Intensifiers that change what a verb says: 잘 맞다.
 _NEED_A_NOUN = {"없다", "있다", "맞다", "많다", "적다", "들다", "나다", "되다", "안되다", "생기다", "심하다"}
 _TO_ONES_LIKING = {"맘에", "마음에"}
@@ -25,6 +25,8 @@ _SAME = {  # Spellings that count as one.
     "비추": "비추천",
     "별루": "별로",
     "굳": "굿",
+    "잘 쓸다": "잘 쓰다",
+    "잘 살다": "잘 사다",
     "맘": "마음",
     # MeCab takes a particle for part of these nouns, or the reverse.
     **{noun + particle: noun for noun in "색향맛천양" for particle in "이도은"},
@@ -48,8 +50,9 @@ _FULL_NAME = re.compile(
 def opinion_keyword(words: Sequence[Word], start: int, end: int) -> str:
     """The phrase less its intensifiers, with its last word in the dictionary form: 후회 없다."""
     head = end - 1
-    while head > start and words[head].role in _NOT_HEADS:
+    while head >= start and words[head].role in _NOT_HEADS:
         head -= 1
+    head = end - 1 if head < start else head
     word, negation, parts = words[head], "", []
     for before in words[max(start, head - MOST_WORDS + 1) : head]:
         if before.role == "negation":
@@ -70,15 +73,18 @@ def opinion_keyword(words: Sequence[Word], start: int, end: int) -> str:
 
 
 def topic_keyword(words: Sequence[Word]) -> str:
-    """The nouns, without their particles. A person's name is left out."""
-    return " ".join(filter(None, map(_topic, words)))
+    """The last noun, with any bare nouns before it, and no particle. A person's name is left out."""
+    first = len(words) - 1
+    while first and "/J" not in words[first - 1].tokens[-1]:
+        first -= 1
+    return " ".join(filter(None, map(_topic, words[first:])))
 
 
 def is_noun(word: Word) -> bool:
     return word.role in ("noun", "detail")
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _dictionary_form(word: Word) -> str:
     if word.role == "emoji" or word.form[:2] in _MISREAD:
         return _MISREAD.get(word.form[:2], word.opinion)
@@ -90,6 +96,8 @@ def _dictionary_form(word: Word) -> str:
         return "좋겠다"
     if "스럽/XSA" in word.tokens and word.opinion and word.opinion not in _ONE_WITH_THEIR_NOUN:
         return word.opinion.removesuffix("하다").removesuffix("스럽다") + "스럽다"
+    if f"{word.opinion}/MAG 하/XS" in " ".join(word.tokens):  # 뻑뻑 cannot stand alone, as 만족 can.
+        return f"{word.opinion}하다"
     if word.opinion:
         return word.opinion
     stems: list[str] = []  # A plain verb, such as 잘샀어요 or 재구매합니다.
@@ -109,7 +117,7 @@ def _negated(keyword: str, negation: str) -> str:
     return f"{negation} {keyword}" if stem[-1] == "다" or negation == "not" else stem + _NEGATED[negation]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _inner_form(word: Word) -> str:
     """A subject or an object loses its particle."""
     if word.form in _TO_ONES_LIKING:
@@ -117,7 +125,7 @@ def _inner_form(word: Word) -> str:
     return _without_particles(word)[0] if is_noun(word) and "/JKB" not in " ".join(word.tokens) else word.form
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _topic(word: Word) -> str:
     noun, tokens = _without_particles(word)
     if word.role in ("emoji", "emoticon") or not tokens:

@@ -10,7 +10,7 @@ from reviewlens.messages import ASPECTS, NEGATIVE, POSITIVE, Aspect
 from reviewlens.models.tags import ASPECT, COMPLAINT, OPENING, PRAISE
 
 # Probabilities, chosen on marked rows that were kept out of training. See docs/highlights.md.
-IN_PHRASE = 0.4  # Of being an opinion, for each word of a phrase,
+IN_PHRASE = 0.35  # Of being an opinion, for each word of a phrase,
 SURE = 0.6  # and for its surest word.
 ONE_COLOUR = 0.7  # Of the phrase's colour, against the other.
 

@@ -13,9 +13,13 @@ LONGEST_TOPIC = 3  # Of a longer run, the last words name the thing: "laptop bat
 Span = tuple[int, int]
 
 
-def topics_of(phrases: Phrases, tags: FloatArray, opens_sentence: BoolArray) -> list[Span | None]:
+def topics_of(
+    phrases: Phrases, tags: FloatArray, opens_sentence: BoolArray, opens_clause: BoolArray
+) -> list[Span | None]:
     """The nearest topic in the phrase's sentence, on the side that the tagger says, if it says any."""
-    starts, ends = runs_of(1 * (1 - tags[:, TOPIC][:, PLAIN] > IN_TOPIC), opens_sentence)
+    breaks = np.append(opens_clause, True)
+    breaks[phrases.starts] = breaks[phrases.ends] = True
+    starts, ends = runs_of(1 * (1 - tags[:, TOPIC][:, PLAIN] > IN_TOPIC), breaks[:-1])
     if not len(starts):
         return [None] * len(phrases.starts)
     sides, sentences = over_runs(np.add, tags[:, SIDE], phrases.starts, phrases.ends), opens_sentence.cumsum()

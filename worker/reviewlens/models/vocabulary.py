@@ -14,7 +14,7 @@ from reviewlens.models.model import Rows
 from reviewlens.text.document import Document, Word
 
 NOTHING = 0  # The id of padding, of a masked token, and of whatever the vocabulary lacks.
-CACHED_WORDS = 1 << 17
+CACHED_WORDS = 1 << 15
 SUBWORD_SLOTS = 24
 LONGEST_GAP = 4
 MARK = regex.compile(r"\s?([^\w\s<&\p{C}]{1,2})")  # "<" and "&" may open a tag or an entity.

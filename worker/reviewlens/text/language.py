@@ -33,7 +33,7 @@ _LATIN_WORDS_PER_NAME = 6  # A product's name in Latin letters, inside a review 
 
 _LATIN_LANGUAGES = "en es de fr it pt nl pl tr sv da no fi cs ro hu id vi tl hr sk"
 _LATIN_WORD = regex.compile(r"\p{Latin}{2,}(?:['’]\p{Latin}+)?")
-_CHARACTERS_READ = 600
+_CHARACTERS_READ, _FEW_WORDS = 600, 4
 # How many times likelier than English another language must be. Short English is full of names and slang.
 _ODDS, _ODDS_OF_MIXED_WORDS, _ODDS_OF_ONE_WORD = 6, 25, 200
 
@@ -55,9 +55,11 @@ def language_of(text: str, declared: str | None) -> str:
 def _in_latin_letters(text: str) -> str:
     """English, unless half of the words are not, and the identifier is sure enough of another language."""
     shown = visible(text[:_CHARACTERS_READ])
-    words = set(_LATIN_WORD.findall(shown.lower()))
+    words = list(dict.fromkeys(_LATIN_WORD.findall(shown.lower())))
     english = sum(map(_is_english, words))
     if 2 * english > len(words) or not words:
+        return "en"
+    if len(words) <= _FEW_WORDS and len(words[0]) > 3 and _is_english(words[0]):  # Great crème brûlée
         return "en"
     chances = dict(_identifier().rank(shown))
     best = max(chances, key=chances.__getitem__)

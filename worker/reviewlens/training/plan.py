@@ -7,7 +7,7 @@ import numpy as np
 
 from reviewlens.arrays import BoolArray, FloatArray
 from reviewlens.errors import InputError
-from reviewlens.messages import NEGATIVE, NEUTRAL, POSITIVE
+from reviewlens.messages import NEGATIVE, POSITIVE
 from reviewlens.models.bundle import Task
 from reviewlens.training.answers import Answer
 from reviewlens.training.labelled import Labelled
@@ -61,8 +61,9 @@ def hold_out(rows: Labelled, share: float, seed: int) -> BoolArray:
     return np.array([document.text in held for document in rows.documents])
 
 
-def learnable(rows: Labelled, task: Task) -> BoolArray:
-    return np.array([task != "sentiment" or answer != (NEUTRAL,) for answer in rows.answers])
+def learnable(rows: Labelled, classes: tuple[str, ...]) -> BoolArray:
+    """A neutral row teaches nothing to a model that has no logit for it."""
+    return np.array([all(name in classes for name in answer) for answer in rows.answers])
 
 
 def file_weights(rows: Labelled) -> FloatArray:

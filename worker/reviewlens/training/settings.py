@@ -50,6 +50,9 @@ class TrainSettings(CacheSettings):
         None, "The most rows of each file that the teacher tags. Default: all."
     )
     prune: int | None = setting(None, "Units to keep in each feed-forward layer of a tagger, for speed.")
+    smoothness: float = setting(
+        1.0, "How hard a transformer tagger is pushed to scores that add up over words."
+    )
     task: Task | None = setting(None, "What the labels are. Default: what they look like.")
     name: str | None = setting(None, "The model's name in results. Default: the output folder's.")
     credit: str | None = setting(None, "Where the data is from, kept in the bundle.")
@@ -66,6 +69,7 @@ class TrainSettings(CacheSettings):
         require_range("epochs", self.epochs, 1)
         require_range("layers", self.layers, 1, 2)
         require_range("seed", self.seed, 0, 2**32 - 1)
+        require_range("smoothness", self.smoothness, 0)
         require_range("prune", self.prune, 16)
         require_range("teacher_rows", self.teacher_rows, 1)
         if self.family in ("cnn", "polarity", "encoder") and (self.family == "encoder") != bool(self.encoder):

@@ -10,7 +10,6 @@ import orjson
 from rich.progress import Progress
 
 from reviewlens.arrays import edges
-from reviewlens.errors import SettingsError
 from reviewlens.messages import NEGATIVE, NEUTRAL, POSITIVE
 from reviewlens.models.store import made_once
 from reviewlens.pipeline import Pipeline
@@ -34,8 +33,7 @@ def said_by(
     teacher: Pipeline, documents: Sequence[Document], cache_dir: Path, progress: Progress
 ) -> list[Said]:
     """A sentiment model's probabilities, with its tagger's. They are slow to get, so the cache keeps them."""
-    if teacher.tagger is None:
-        raise SettingsError("There is no tagger for the language of these reviews. Mark some of them.")
+    assert teacher.tagger
 
     def make(folder: Path) -> None:
         read = [teacher.read(batch) for batch in batches(documents, LABELLED_AT_ONCE, progress, "Teaching")]

@@ -4,12 +4,10 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-import numpy as np
 import torch
 from rich.progress import Progress
 
 from reviewlens.errors import InputError, SettingsError
-from reviewlens.messages import NEGATIVE, NEUTRAL, POSITIVE
 from reviewlens.models.bundle import Bundle, Manifest, Task, open_bundle, save_bundle
 from reviewlens.models.load import start_model
 from reviewlens.models.runtime import CUDA, Runtime, choose_runtime
@@ -34,6 +32,7 @@ from reviewlens.training.plan import (
 from reviewlens.training.settings import SENTIMENT_ONLY, CalibrateSettings, TrainSettings
 from reviewlens.training.tagging import train as tagging
 from reviewlens.training.teacher import answered_by
+from reviewlens.verdicts import SENTIMENTS
 
 
 def train(
@@ -44,37 +43,43 @@ def train(
     runtime = choose_runtime(explain)
     with new_folder(output) as folder:
         languages = main_languages(languages_of(files))
-        teacher = None
-        if settings.teacher and languages:
-            teacher = Pipelines(replace(explain, model=(f"{languages[0]}={settings.teacher}",)))[languages[0]]
+        teacher = (
+            _teacher(settings.teacher, languages[0], explain) if settings.teacher and languages else None
+        )
         family, task = _family_and_task(files, settings, teacher)
-        tags = family == "tagger"
-        rows, left_out = labelled(files, task, languages, casual=tags, marked=tags, unanswered=bool(teacher))
+        is_tagger = family == "tagger"
+        if teacher or (
+            is_tagger and not settings.encoder
+        ):  # A teacher or a built-in model knows one language.
+            languages = languages[:1]
+        rows, left_out = labelled(
+            files, task, languages, casual=is_tagger, marked=is_tagger, unanswered=bool(teacher)
+        )
         require_enough(rows)
-        if teacher and not tags:
+        if teacher and not (is_tagger and teacher.tagger):
             rows = answered_by(teacher, rows, progress)
-        classes = (NEGATIVE, NEUTRAL, POSITIVE) if tags else classes_of(rows, task)
+        classes = tuple(SENTIMENTS.values()) if is_tagger else classes_of(rows, task)
         held_out = hold_out(rows, settings.validation_share, settings.seed)
         progress.console.print(
             f"Training a {task} model of {len(classes)} classes on {(~held_out).sum():,} reviews, with "
             f"{held_out.sum():,} more held out. Rows left out: {counted(left_out)}."
         )
 
-        polarity = (-1, 0, 1) if tags else (-1, 1) if task == "sentiment" else ()
+        polarity = tuple(sign for sign, name in SENTIMENTS.items() if task == "sentiment" and name in classes)
         manifest = Manifest(settings.name or output.resolve().name, "cnn", task, classes, languages, polarity)
-        taught = rows.where(chosen := np.full(len(held_out), tags) | learnable(rows, task))
+        taught = rows.where(chosen := learnable(rows, classes))
         truth = table(taught.answers, classes)
         course = Course(
             manifest,
             taught.documents,
             truth,
-            file_weights(taught) if tags else balancing_weights(taught, truth, task),
+            file_weights(taught) if is_tagger else balancing_weights(taught, truth, task),
             held_out[chosen],
             settings,
             _start_torch(runtime, settings.seed),
             progress,
         )
-        if tags:
+        if is_tagger:
             bundle = tagging.train(course, rows, teacher, folder)
         else:
             bundle = import_module(f"{__package__}.{family}").train(course, folder)
@@ -86,7 +91,7 @@ def train(
         if teacher:
             validation = answered_by(teacher, validation, progress)
         thresholds = fit_thresholds(
-            pipeline(bundle.manifest), validation, calibration, progress, cuts=not tags
+            pipeline(bundle.manifest), validation, calibration, progress, cuts=not is_tagger
         )
         manifest = replace(bundle.manifest, thresholds=thresholds)
         record = {
@@ -100,6 +105,16 @@ def train(
     return open_bundle(output)
 
 
+def _teacher(name: str, language: str, explain: ExplainSettings) -> Pipeline:
+    pipelines = Pipelines(replace(explain, model=(name,)))
+    if language not in pipelines:
+        raise SettingsError(
+            f"Most rows are in the language {language}, and {name} is for {', '.join(pipelines)}. "
+            f"If it can read them, pass --teacher {language}={name}."
+        )
+    return pipelines[language]
+
+
 def _family_and_task(files: Files, settings: TrainSettings, teacher: Pipeline | None) -> tuple[str, Task]:
     """Marks, or a teacher of sentiment, make a tagger unless the settings ask for something else."""
     examples = [row for file in files for row in file]
@@ -110,12 +125,12 @@ def _family_and_task(files: Files, settings: TrainSettings, teacher: Pipeline | 
             raise SettingsError(f"--task is {settings.task}, but the teacher's task is {task}.")
     else:
         task = settings.task or ("sentiment" if settings.family in SENTIMENT_ONLY else task_of(examples))
-    can_tag = task == "sentiment" and (marked or teacher is not None)
+    can_tag = task == "sentiment" and (marked or bool(teacher and teacher.tagger))
     family = settings.family or ("tagger" if can_tag and not settings.shapes_a_cnn else "cnn")
     if family in SENTIMENT_ONLY and task != "sentiment":
         raise SettingsError(f"--family {family} learns sentiment only. Use --family cnn for classes.")
     if family == "tagger" and not can_tag:
-        raise InputError("A tagger needs rows with marks, or a --teacher.")
+        raise InputError("A tagger needs rows with marks, or a --teacher that has or can borrow a tagger.")
     if family != "tagger" and (settings.prune or settings.teacher_rows):
         raise SettingsError("--prune and --teacher-rows are for --family tagger only.")
     if family == "cnn" and settings.encoder:

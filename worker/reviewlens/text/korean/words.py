@@ -56,7 +56,7 @@ _THINGS = frozenset(_SUBJECTS.split())
 Placed = tuple[Word, int, int, int, bool]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)  # A larger one falls out of the processor's cache, and is slower.
 def read_run(output: str) -> tuple[int, tuple[Placed, ...]]:
     """What the marks before a run's first word end, and its words."""
     surfaces, stems, kinds, tokens, content = zip(*sum(map(morphemes, output.split("\n")), ()), strict=False)

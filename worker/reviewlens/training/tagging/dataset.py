@@ -1,6 +1,6 @@
 """Tagged reviews, as the training loop reads them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,23 +9,27 @@ import torch
 from torch import Tensor, nn
 
 from reviewlens.arrays import FloatArray, IntArray, edges, owners, ranges
+from reviewlens.attribution.plans import every_coalition
 from reviewlens.models import tags
 from reviewlens.models.model import Rows
 from reviewlens.training.tagging.network import NamedNetwork
 from reviewlens.training.tagging.targets import JUDGES, LEAN, implied_sentiment, sentiment_target
 
 FRAGMENT_SHARE = 0.5  # Of the reviews in a batch that have tags and several sentences.
-SMOOTHING = 0.02  # Keeps scores from growing without end, and so keeps their games easy to estimate.
+SMOOTHING = 0.02  # Of labels. It keeps scores from growing without end.
+GAMES, MOST_PLAYERS = 5, 14  # The sentences of a batch whose roughness is measured, and their most words.
+LEAST_VARIANCE = 0.05  # About what dropout alone gives.
+PAIRS = 0.1  # What interactions of two parts count for in roughness. Negation needs some.
 HEAD_WEIGHTS = 1.0, 1.0, 0.3, 0.3, 1.0  # In the order of `tags.HEADS`.
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Reviews, and after them fragments, which have a sentiment but no tags."""
+    """Reviews; then fragments, which have a sentiment but no tags; then coalitions, which have neither."""
 
     words: Rows  # One row a word.
     counts: IntArray  # (rows,) words in each.
-    sentiments: Tensor  # (rows, 4)
+    sentiments: Tensor  # (reviews and fragments, 4)
     tags: Tensor  # (the reviews' words, columns)
 
     @property
@@ -53,21 +57,31 @@ class TagDataset:
     tags: FloatArray  # (words, columns)
     weights: FloatArray
     label_weight: float
+    smoothness: float = 0.0  # What `_roughness` counts for in the loss.
 
     def loss(self, network: nn.Module, batch: IntArray) -> Tensor:
         random = np.random.default_rng(batch)
         chosen = batch[self._has_fragments[batch] & (random.random(len(batch)) < FRAGMENT_SHARE)]
-        made = self._batch(batch, [self._fragment(review, random) for review in chosen.tolist()])
+        fragments = [self._fragment(review, random) for review in chosen.tolist()]
+        games = batch[: GAMES if self.smoothness else 0].tolist()
+        coalitions = [
+            words for review in games for words in _coalitions(self._sentence(review, random), random)
+        ]
+        made = self._batch(batch, fragments, coalitions)
+
+        def measure(logits: Tensor, by_token: Tensor) -> Tensor:
+            taught, played = logits.split([len(made.sentiments), len(coalitions)])
+            loss = _loss(made, taught, made.by_word(by_token), self.label_weight)
+            return loss + self.smoothness * _roughness(played) if games else loss
+
         assert isinstance(network, NamedNetwork)
-        return network.loss(
-            made.rows, lambda logits, by_token: _loss(made, logits, made.by_word(by_token), self.label_weight)
-        )
+        return network.loss(made.rows, measure)
 
     def score(self, network: nn.Module, batch_size: int) -> tuple[float, float]:
         """The mean of the accuracy of the score's sign and the F1 of opinion words."""
         counts, losses = np.zeros(4), []
         for reviews in np.array_split(np.arange(len(self.counts)), -(-len(self.counts) // batch_size)):
-            batch = self._batch(reviews, [])
+            batch = self._batch(reviews)
             logits, by_token = network(batch.rows)
             by_word = batch.by_word(by_token)
             losses.append(float(_loss(batch, logits, by_word, self.label_weight)))
@@ -85,7 +99,7 @@ class TagDataset:
         for batch in np.random.default_rng(0).choice(
             len(chances), (reviews // batch_size, batch_size), p=chances
         ):
-            yield self._batch(batch, []).rows
+            yield self._batch(batch).rows
 
     @cached_property
     def _has_fragments(self) -> IntArray:
@@ -93,14 +107,18 @@ class TagDataset:
         tagged: IntArray = several & self.tags[self.starts, tags.OPINION].any(axis=1)
         return tagged
 
+    def _sentence(self, review: int, random: np.random.Generator) -> IntArray:
+        bounds = np.unique(edges(np.array(self.sentences[review])).clip(max=self.counts[review]))
+        sentence = random.integers(len(bounds) - 1)
+        words: IntArray = self.starts[review] + np.arange(*bounds[sentence : sentence + 2])
+        return words
+
     def _fragment(self, review: int, random: np.random.Generator) -> IntArray:
         """A sentence, half of the time with parts deleted, as Shapley sampling will show it to the model.
 
         An opinion stays or goes whole, so that the tags still say what the rest means.
         """
-        bounds = np.unique(edges(np.array(self.sentences[review])).clip(max=self.counts[review]))
-        sentence = random.integers(len(bounds) - 1)
-        words: IntArray = self.starts[review] + np.arange(*bounds[sentence : sentence + 2])
+        words = self._sentence(review, random)
         if random.random() < 0.5:
             return words
         colours = self.tags[words, tags.OPINION].argmax(axis=1)
@@ -108,12 +126,14 @@ class TagDataset:
         kept: IntArray = words[(random.random(len(words) + 1) < random.random())[parts]]
         return kept
 
-    def _batch(self, reviews: IntArray, fragments: list[IntArray]) -> Batch:
+    def _batch(
+        self, reviews: IntArray, fragments: Sequence[IntArray] = (), coalitions: Sequence[IntArray] = ()
+    ) -> Batch:
         own = ranges(self.starts[reviews], self.counts[reviews])
         implied = [sentiment_target(*implied_sentiment(self.tags[words])) for words in fragments]
         return Batch(
-            self.words.take(np.concatenate([own, *fragments])),
-            np.array([*self.counts[reviews], *map(len, fragments)]),
+            self.words.take(np.concatenate([own, *fragments, *coalitions])),
+            np.array([*self.counts[reviews], *map(len, fragments), *map(len, coalitions)]),
             torch.from_numpy(np.vstack([self.sentiments[reviews], *implied])),
             torch.from_numpy(self.tags[own]).float(),
         )
@@ -130,6 +150,26 @@ def _loss(batch: Batch, logits: Tensor, by_word: Tensor, label_weight: float) ->
     )
     tagged = batch.tags.any(dim=1).sum().clamp(min=1)
     return label_weight * sentiment / len(logits) + tagging / tagged
+
+
+def _coalitions(words: IntArray, random: np.random.Generator) -> list[IntArray]:
+    """Deals the words into three parts, and gives the eight unions of those, in `every_coalition`'s order."""
+    words = words[:MOST_PLAYERS]
+    parts = random.choice(3, len(words), p=random.dirichlet([2, 2, 2]))
+    return [words[present[parts]] for present in every_coalition(3)]
+
+
+def _roughness(logits: Tensor) -> Tensor:
+    """The share of the variance of `_coalitions`' scores that comes from interactions between the parts.
+
+    The less there is, the fewer samples Shapley values take. Interactions of all three parts count most,
+    since sampling a coalition beside its complement cancels those of two.
+    """
+    sets = torch.from_numpy(every_coalition(3)).float()
+    effects = (logits[:, 2] - logits[:, 0]).view(-1, 8) @ (-1) ** (sets @ sets.T) / 8
+    variances, orders = effects[:, 1:].square(), sets[1:].sum(dim=1)
+    rough = variances @ ((orders == 3) + PAIRS * (orders == 2))
+    return (rough / (variances.sum(dim=1) + LEAST_VARIANCE)).mean()
 
 
 def _smoothed(pairs: Tensor) -> Tensor:

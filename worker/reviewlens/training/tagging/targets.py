@@ -20,6 +20,8 @@ from reviewlens.training.answers import Answer
 LEAN = slice(0, 2)  # Negative or positive.
 JUDGES = slice(2, 4)  # Only states facts, or judges.
 
+TEACHERS_SHARE = 0.25  # Of the lean of a review that has a label of its own.
+
 _COLOURS = {POSITIVE: tags.PRAISE, NEGATIVE: tags.COMPLAINT, NEUTRAL: tags.PLAIN}
 _LEANS = {NEGATIVE: 0.0, NEUTRAL: 0.5, POSITIVE: 1.0}
 
@@ -33,9 +35,8 @@ class Said:
     tags: FloatArray  # (words, columns)
 
 
-def sentiment_target(positive: float, neutral: float | None) -> FloatArray:
-    judges = (0, 0) if neutral is None else (neutral, 1 - neutral)
-    return np.array([1 - positive, positive, *judges], np.float32)
+def sentiment_target(positive: float, neutral: float) -> FloatArray:
+    return np.array([1 - positive, positive, neutral, 1 - neutral], np.float32)
 
 
 def targets_of(
@@ -46,15 +47,16 @@ def targets_of(
     if marked is None and said:
         table = said.tags.astype(np.float32)
         table[:, tags.SIDE.start :] *= 1 - table[:, tags.PLAIN, None]
-    leans = [_LEANS[name] for name in answer] + ([said.positive] if said else [])
+    lean = _LEANS[answer[0]] if answer else None
     if answer == (NEUTRAL,):
         return sentiment_target(0.5, 1.0), table
     if said:
-        return sentiment_target(float(np.mean(leans)), said.neutral), table
+        positive = said.positive if lean is None else lean + TEACHERS_SHARE * (said.positive - lean)
+        return sentiment_target(positive, said.neutral), table
     if not table[:, tags.OPINION].any():
-        return sentiment_target(leans[0], 0.0) if leans else np.zeros(4, np.float32), table
+        return np.zeros(4, np.float32) if lean is None else sentiment_target(lean, 0.0), table
     positive, neutral = implied_sentiment(table)
-    return sentiment_target(leans[0] if leans else positive, neutral), table
+    return sentiment_target(positive if lean is None else lean, neutral), table
 
 
 def implied_sentiment(table: FloatArray) -> tuple[float, float]:

@@ -1,12 +1,13 @@
 """From marked, labelled or taught reviews to a tagger's bundle."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from hashlib import sha256
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from reviewlens.arrays import BoolArray, FloatArray, edges, owners
+from reviewlens.arrays import FloatArray, edges, owners
 from reviewlens.errors import SettingsError
 from reviewlens.models.bundle import MANIFEST, Bundle, open_bundle
 from reviewlens.models.load import BUILTIN, TAGGERS, builtin_names
@@ -18,7 +19,7 @@ from reviewlens.training.course import Course
 from reviewlens.training.encoder import encoder_folder
 from reviewlens.training.labelled import Labelled
 from reviewlens.training.loop import fit
-from reviewlens.training.settings import NEW
+from reviewlens.training.settings import NEW, TrainSettings
 from reviewlens.training.tagging.dataset import TagDataset
 from reviewlens.training.tagging.gated import DIMENSIONS, MOST_FEATURES, GatedNetwork
 from reviewlens.training.tagging.network import NamedNetwork
@@ -33,32 +34,17 @@ FINE_TUNING = 0.5  # Of the usual learning rate, when the start is already a tag
 
 def train(course: Course, rows: Labelled, teacher: Pipeline | None, folder: Path) -> Bundle:
     """A run that is cut short goes on from its last whole epoch, when it is started again."""
-    settings = course.settings
-    network = _start(course)
+    settings, network = course.settings, _start(course)
+    training, validation = _datasets(course, network, *_targets(course, rows, teacher))
     if isinstance(network, TransformerNetwork):
         network.to(course.device)
-    sentiments, tags = _targets(course, rows, teacher)
-    words, counts = network.tokenize(rows.documents).clipped(network.max_tokens), word_counts(rows.documents)
-    starts, tokens = edges(counts)[:-1], edges(words.lengths)
-    fitting = tokens[1:] - tokens[starts].repeat(counts) <= network.max_tokens
-    read = np.bincount(owners(counts), fitting).astype(np.int64)
-
-    def dataset(part: BoolArray) -> TagDataset:
-        sentences = [document.sentence_lengths for document in rows.where(part).documents]
-        weights = course.weights[part] / course.weights[part].mean()
-        own = starts[part], read[part], sentences, sentiments[part]
-        return TagDataset(words, *own, tags, weights, network.label_weight)
-
+        training = replace(training, smoothness=settings.smoothness)
+        if settings.prune:
+            network.prune(training.sample(PRUNING_REVIEWS, network.recipe.batch_size), settings.prune)
+    elif settings.prune:
+        raise SettingsError("--prune is for a tagger that starts from a transformer.")
     recipe = replace(network.recipe, epochs=settings.epochs or network.recipe.epochs)
-    run = sha256(repr((asdict(settings), recipe)).encode())
-    for array in words.ids, sentiments, tags, course.weights, *network.arrays().values():
-        run.update(np.ascontiguousarray(array).data)
-    checkpoint = settings.cache_dir / "checkpoints" / f"{run.hexdigest()[:16]}.pt"
-    training, validation = dataset(~course.held_out), dataset(course.held_out)
-    if settings.prune:
-        if not isinstance(network, TransformerNetwork):
-            raise SettingsError("--prune is for a tagger that starts from a transformer.")
-        network.prune(training.sample(PRUNING_REVIEWS, recipe.batch_size), settings.prune)
+    checkpoint = _checkpoint(settings, network, training)
     trained = fit(network, training, validation, recipe, settings.seed, course.progress, checkpoint)
     bundle = trained.save(folder, course.manifest)
     checkpoint.unlink()
@@ -94,7 +80,8 @@ def _targets(course: Course, rows: Labelled, teacher: Pipeline | None) -> tuple[
         opinions, topics = not every or any(m.opinion for m in every), any(m.topic for m in every)
         for row, found in marks.items():
             marked[row] = marked_tags(rows.documents[row], found, opinions=opinions, topics=topics)
-        if teacher and (unmarked := [row for row in own if row not in marks][: course.settings.teacher_rows]):
+        unmarked = [row for row in own if row not in marks][: course.settings.teacher_rows]
+        if teacher and teacher.tagger and unmarked:
             documents = [rows.documents[row] for row in unmarked]
             taught = said_by(teacher, documents, course.settings.cache_dir, course.progress)
             said.update(zip(unmarked, taught, strict=True))
@@ -104,3 +91,37 @@ def _targets(course: Course, rows: Labelled, teacher: Pipeline | None) -> tuple[
         sentiments.append(sentiment)
         tables.append(table.astype(np.float16))
     return np.array(sentiments), np.concatenate(tables)
+
+
+def _datasets(
+    course: Course, network: NamedNetwork, sentiments: FloatArray, tags: FloatArray
+) -> list[TagDataset]:
+    """The training rows and the held-out ones. Of each review, only what the network can read at once."""
+    words, counts = (
+        network.tokenize(course.documents).clipped(network.max_tokens),
+        word_counts(course.documents),
+    )
+    starts, tokens = edges(counts)[:-1], edges(words.lengths)
+    fitting = tokens[1:] - tokens[starts].repeat(counts) <= network.max_tokens
+    read = np.bincount(owners(counts), fitting).astype(np.int64)
+    return [
+        TagDataset(
+            words,
+            starts[part],
+            read[part],
+            [document.sentence_lengths for document in compress(course.documents, part)],
+            sentiments[part],
+            tags,
+            course.weights[part] / course.weights[part].mean(),
+            network.label_weight,
+        )
+        for part in (~course.held_out, course.held_out)
+    ]
+
+
+def _checkpoint(settings: TrainSettings, network: NamedNetwork, data: TagDataset) -> Path:
+    """A file that only the very same run would choose."""
+    run = sha256(repr(settings).encode())
+    for array in data.words.ids, data.sentiments, data.tags, data.weights, *network.arrays().values():
+        run.update(np.ascontiguousarray(array).data)
+    return settings.cache_dir / "checkpoints" / f"{run.hexdigest()[:16]}.pt"

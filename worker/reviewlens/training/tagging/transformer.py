@@ -28,6 +28,7 @@ from reviewlens.training.tagging.pruning import pruned
 POSITIONS = 256
 DROPOUT = 0.1
 TOKEN_STEP = 64  # Each new number of tokens costs a CPU a new kernel, so they come in multiples of this.
+SIMILAR = 1.4  # Rows whose lengths are within this factor share a rectangle, for attention.
 LARGE_WIDTH = 512
 SMALL = Recipe(epochs=4, batch_size=32, learning_rate=2e-4, weight_decay=0.01, least_steps=10, anneals=True)
 LARGE = Recipe(epochs=3, batch_size=20, learning_rate=6e-5, weight_decay=0.01, least_steps=10, anneals=True)
@@ -137,10 +138,10 @@ class TransformerNetwork(NamedNetwork):
 
 
 class _Groups:
-    """Rectangles of rows whose lengths are within a factor of two."""
+    """Rectangles of rows of similar lengths."""
 
     def __init__(self, lengths: IntArray, tokens: int, device: torch.device) -> None:
-        starts, sizes = edges(lengths)[:-1], np.log2(lengths.clip(min=8)).astype(int)
+        starts, sizes = edges(lengths)[:-1], (np.log(lengths.clip(min=12)) / np.log(SIMILAR)).astype(int)
         reads, self._masks = [], []
         back, filled = np.zeros(tokens, np.int64), 0
         for members in (np.flatnonzero(sizes == size) for size in np.unique(sizes)):
