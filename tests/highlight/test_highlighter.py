@@ -76,6 +76,11 @@ def test_a_phrase_whose_values_lean_the_other_way_is_not_shown():
     assert names(keywords) == {"+soft", "-not cheap"}
 
 
+def test_a_phrase_never_ends_on_a_word_that_leaves_it_cut_off():
+    highlights, _ = by_tags("[My|+overall] [favorite|+overall], but [thin and|-size] [to die for|+taste]")
+    assert [highlight.text for highlight in highlights] == ["favorite", "thin", "to die for"]
+
+
 def test_a_topic_on_both_sides_is_listed_on_both():
     _, keywords = by_tags("The screen is [sharp|+picture|screen] but [dim|-picture|screen].")
     assert {"+#screen", "-#screen"} < names(keywords)

@@ -15,7 +15,7 @@ from reviewlens.settings import DEFAULT_BUDGET, TAGGER_BUDGET, ExplainSettings, 
 from reviewlens.text import segment
 
 MAX_PLAYERS = {"sentence": 40, "review": 512}  # A game's cost grows with the square of its words.
-TAGGER_PLAYERS = MAX_PLAYERS | {"sentence": 20}  # Its phrases come from the whole review, so little is lost.
+TAGGER_PLAYERS = MAX_PLAYERS | {"sentence": 16}  # Its phrases come from the whole review, so little is lost.
 BACKGROUND_DRAWS = 8
 BACKGROUND_CHARACTERS = 20 * MAX_TEXT_CHARACTERS
 

@@ -12,9 +12,10 @@ MOST_WORDS = 5
 
 # Grammar words that change what an opinion says: too small, could be better, buy again.
 _TELLING = word_set("too less more little much could should again only like twice")
-_JOINING = PREPOSITIONS | {"to"}  # Kept between two words: waste of money, easy to use.
+_JOINING = PREPOSITIONS | {"to", "and", "or"}  # Kept between two words: waste of money, easy to use.
 _NEGATIONS = {"can't": "cannot", "cannot": "cannot", "couldn't": "cannot", "nothing": "nothing"}
 _NEGATING_PAIRS = {("anything", "but"), ("far", "from")}
+_IDIOMS = {"job": "do the job", "trick": "do the trick", "worth penny": "worth every penny"}
 # Where the dictionary misleads.
 _ADJECTIVES = word_set(
     """satisfied dissatisfied impressed thrilled annoyed frustrated damaged expired faded ripped stained
@@ -63,13 +64,18 @@ def opinion_keyword(words: Sequence[Word], start: int, end: int) -> str:
             parts.append("not")
         elif lower in ("be", "been") and parts[-1:] in (["could"], ["should"], ["cannot"]):
             parts.append("be")
-        elif word.role == "auxiliary" or _tells(lower, after):
+        elif word.role == "auxiliary" or _tells(parts[-1] if parts else "", lower, after):
             parts.append(lower)
         elif lower in _JOINING and has_content:
             joint = lower
     if not has_content:  # not for me, must have
-        parts = [lower for lower, word in zip(plain, words[start:end], strict=True) if word.role != "degree"]
-    return " ".join([part for part in parts if part][:MOST_WORDS]).replace(" stars", " star")
+        parts = [
+            lower
+            for lower, word in zip(plain, words[start:end], strict=True)
+            if word.role not in ("degree", "determiner")
+        ]
+    keyword = " ".join([part for part in parts if part][:MOST_WORDS]).replace(" stars", " star")
+    return _IDIOMS.get(keyword, keyword)
 
 
 def topic_keyword(words: Sequence[Word]) -> str:
@@ -84,9 +90,9 @@ def is_noun(word: Word) -> bool:
     return "NOUN" in (entries := lemmas(word.topic)) and not entries.keys() & {"ADJ", "ADV"}
 
 
-def _tells(lower: str, after: str) -> bool:
+def _tells(before: str, lower: str, after: str) -> bool:
     if lower in ("little", "much"):  # Not in "a little small" or "much better".
-        return not after or after == "to"
+        return before == "too" or after in ("", "to")
     return lower in _TELLING and not (lower == "could" and after in ("not", "never"))
 
 
@@ -122,7 +128,8 @@ def _singular(lower: str) -> str:
 
 
 def _is_name(word: Word) -> bool:
-    """A capitalised word that is no common word, or is also a given name."""
+    """A capitalised word that is no common word, or is also a given name; or the end of a site's name."""
     bare = word.topic.removesuffix("'s")
     known = not bare or bare in _THINGS or bool(lemmas(bare.rpartition("-")[2]))
-    return word.form[0].isupper() and not word.form.isupper() and (not known or bare in _GIVEN_NAMES)
+    capitalised = word.form[0].isupper() and not word.form.isupper()
+    return bare == "com" or (capitalised and (not known or bare in _GIVEN_NAMES))

@@ -16,6 +16,7 @@ from reviewlens.highlight.word_lists import read_word_lists
 from reviewlens.messages import Highlight, Keyword
 from reviewlens.settings import ExplainSettings
 from reviewlens.text.document import Document, clause_starts, sentence_starts, word_counts
+from reviewlens.text.english.closed_classes import DANGLING
 
 DECIMALS = 6
 _TWO_UTF16_UNITS = re.compile("[\U00010000-\U0010ffff]")
@@ -34,7 +35,8 @@ class Highlighter:
     def by_tags(self, documents: Sequence[Document], tags: FloatArray, smoothed: FloatArray) -> list[Marked]:
         """The tagger proposes phrases, and the values vet and score them."""
         opens = sentence_starts(documents)
-        phrases = tagged_phrases(tags, smoothed, opens)
+        dangles = np.array([word.tokens[0] in DANGLING for document in documents for word in document.words])
+        phrases = tagged_phrases(tags, smoothed, opens, dangles)
         opinions = list(zip(phrases.starts.tolist(), phrases.ends.tolist(), strict=True))
         topics = topics_of(phrases, tags, opens, clause_starts(documents))
         return list(self._marked(documents, phrases, opinions, topics))

@@ -26,12 +26,20 @@ class Phrases:
     aspects: Sequence[Aspect | None]
 
 
-def tagged_phrases(tags: FloatArray, smoothed: FloatArray, opens_sentence: BoolArray) -> Phrases:
-    """The tagger's opinions, less those whose values lean the other way. `tags` is (words, columns)."""
+def tagged_phrases(
+    tags: FloatArray, smoothed: FloatArray, opens_sentence: BoolArray, dangles: BoolArray
+) -> Phrases:
+    """The tagger's opinions, less those whose values lean the other way. `tags` is (words, columns).
+
+    A phrase never ends on a word that `dangles`.
+    """
     opinion, lean = tags[:, PRAISE] + tags[:, COMPLAINT], tags[:, PRAISE] - tags[:, COMPLAINT]
     starts, ends = runs_of(
         np.sign(lean) * (opinion > IN_PHRASE), opens_sentence | (tags[:, OPENING][:, 1] > 0.5)
     )
+    last_whole = np.maximum.accumulate(np.where(dangles, -1, np.arange(len(dangles))))
+    ends = last_whole[ends - 1] + 1
+    starts, ends = starts[ends > starts], ends[ends > starts]
     leans, scores = over_runs(np.add, lean, starts, ends), over_runs(np.add, smoothed, starts, ends)
     kept = (
         (over_runs(np.maximum, opinion, starts, ends) > SURE)

@@ -63,3 +63,4 @@ ROLES: dict[str, Role] = {word: role for words, role in _CLASSES for word in wor
 RATINGS = word_set("zero one two three four five 0 1 2 3 4 5")
 ABBREVIATIONS = word_set("mr mrs ms dr prof st vs approx vol pp jr sr mt e.g i.e cf")
 UNITS = word_set("etc oz lb lbs ft in inc co ltd no min mins hr hrs sec pkg qt")
+DANGLING = word_set("and or but while that the an my of just please")  # A phrase sounds cut off on these.

@@ -26,6 +26,7 @@ FEATURE_DROPOUT, DROPOUT, PUSH = 0.3, 0.1, 0.7
 
 class GatedNetwork(NamedNetwork):
     max_tokens = 1_000
+    fine_tuning = 0.1
     label_weight = 2.0
     recipe = Recipe(8, 256, 6e-3, weight_decay=0.1, epsilon=1e-5, least_steps=10, anneals=True)
 

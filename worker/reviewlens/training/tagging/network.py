@@ -23,6 +23,7 @@ class NamedNetwork(nn.Module, ABC):
 
     max_tokens: int
     recipe: Recipe
+    fine_tuning: float  # Its share of the recipe's learning rate, when it starts as a tagger already.
     label_weight: float  # What a review's label counts for in the loss, against one word's tags.
 
     def __init__(self, weights: Weights) -> None:

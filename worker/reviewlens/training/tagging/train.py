@@ -29,7 +29,6 @@ from reviewlens.training.teacher import said_by
 
 TRAINED = {"transformer-tagger": TransformerNetwork.trained, "cnn-tagger": GatedNetwork.trained}
 PRUNING_REVIEWS = 1_000
-FINE_TUNING = 0.5  # Of the usual learning rate, when the start is already a tagger.
 
 
 def train(course: Course, rows: Labelled, teacher: Pipeline | None, folder: Path) -> Bundle:
@@ -65,7 +64,7 @@ def _start(course: Course) -> NamedNetwork:
     if bundle.manifest.family not in TRAINED:
         raise SettingsError(f"{name} is a bundle, but not a tagger. To learn from it, pass it as --teacher.")
     network = TRAINED[bundle.manifest.family](bundle)
-    network.recipe = replace(network.recipe, learning_rate=FINE_TUNING * network.recipe.learning_rate)
+    network.recipe = replace(network.recipe, learning_rate=network.fine_tuning * network.recipe.learning_rate)
     return network
 
 

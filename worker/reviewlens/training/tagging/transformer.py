@@ -38,6 +38,7 @@ ACTIVATIONS = {"gelu": nn.GELU(), "gelu_tanh": nn.GELU("tanh"), "relu": nn.ReLU(
 class TransformerNetwork(NamedNetwork):
     """Reads rows end to end. Only attention sees padding, among rows of about one length."""
 
+    fine_tuning = 0.5
     label_weight = 0.5
 
     def __init__(self, shape: Shape, weights: Weights, tokenizer: Tokenizer) -> None:
@@ -168,5 +169,5 @@ class _Groups:
 def _has_bfloat16(device: torch.device) -> bool:
     """Where the hardware has it, it trains three times as fast. Elsewhere it is far slower."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())
